@@ -1,0 +1,31 @@
+# Programs that use the C++ API. Each is built by the host compiler, and where there is an nvcc, a
+# second time from the same source as NAME_cuda.
+option(SKERRY_NVCC "Also build the tests and examples with nvcc, if there is one" ON)
+
+if(SKERRY_NVCC)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(SKERRY_NVCC AND CMAKE_CUDA_COMPILER)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+  endif()
+  enable_language(CUDA)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(SKERRY_HAS_NVCC ON)
+else()
+  message(STATUS "No nvcc: programs with lambdas are built for the CPU alone")
+endif()
+
+function(skerry_add_program name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE skerry ${ARGN})
+  if(SKERRY_HAS_NVCC)
+    # A source file has one language, so nvcc gets at it through an include.
+    file(CONFIGURE OUTPUT ${name}.cu CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"\n")
+    add_executable(${name}_cuda ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
+    target_link_libraries(${name}_cuda PRIVATE skerry ${ARGN})
+    target_compile_options(${name}_cuda PRIVATE --fmad=false
+                                                "$<$<BOOL:${SKERRY_WERROR}>:-Werror=all-warnings>")
+  endif()
+endfunction()

@@ -1,0 +1,69 @@
+// The GPU's team: a block of threads, one lane each.
+#pragma once
+
+#include "../kernel/plan.hpp"
+
+namespace skerry::cuda {
+
+/// With `Covers`, the block has a thread for each individual, so `each` needs no loop.
+template <class T, bool Covers>
+struct Block : kernel::Scalar<T> {
+  static constexpr int group = 32;
+
+  template <class F>
+  static __device__ __forceinline__ void each(int count, F f) {
+    if constexpr (Covers) {
+      if (static_cast<int>(threadIdx.x) < count) {
+        f(static_cast<int>(threadIdx.x));
+      }
+    } else {
+      each_one(count, f);
+    }
+  }
+
+  template <class F>
+  static __device__ __forceinline__ void each_group(int count, F f) {
+    each(kernel::round_up(count, group), f);
+  }
+
+  template <class F>
+  static __device__ __forceinline__ void each_one(int count, F f) {
+#pragma unroll 1
+    for (int i = static_cast<int>(threadIdx.x); i < count; i += static_cast<int>(blockDim.x)) {
+      f(i);
+    }
+  }
+
+  /// The value of the lane whose number differs from this one's in the bit `gap`.
+  template <class U>
+  static __device__ __forceinline__ U exchange(U value, int gap) {
+    return __shfl_xor_sync(~0U, value, gap);
+  }
+
+  static __device__ __forceinline__ void sync() { __syncthreads(); }
+};
+
+/// A barrier across all blocks of a cooperative launch. `arrivals` starts at zero and only grows.
+class GridBarrier {
+ public:
+  __device__ explicit GridBarrier(kernel::u32* arrivals) : arrivals_(arrivals) {}
+
+  __device__ __forceinline__ void sync() {
+    expected_ += gridDim.x;
+    __syncthreads();
+    if (threadIdx.x == 0) {
+      asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(arrivals_) : "memory");
+      kernel::u32 seen = 0;
+      do {
+        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals_) : "memory");
+      } while (static_cast<int>(seen - expected_) < 0);
+    }
+    __syncthreads();
+  }
+
+ private:
+  kernel::u32* arrivals_;
+  kernel::u32 expected_ = 0;
+};
+
+}  // namespace skerry::cuda

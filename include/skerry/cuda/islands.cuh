@@ -1,0 +1,88 @@
+// The body of every fused kernel: a block works on an island for a whole epoch, and one launch runs
+// many epochs with a grid barrier between them. Blocks take turns at the islands when there are
+// more of those than the GPU holds at once.
+#pragma once
+
+#include "../kernel/epoch.hpp"
+#include "../kernel/judge.hpp"
+#include "block.cuh"
+#include "launch.hpp"
+
+namespace skerry::cuda {
+
+template <class Colony, class Gene, class Value>
+__device__ __forceinline__ void copy_population(const Colony& colony, Gene* genes, Value* fitness,
+                                                const Gene* from_genes, const Value* from_fitness) {
+  Colony::Team::each(colony.plan.population, [&](int i) {
+    for (int k = 0; k < colony.width; ++k) {
+      genes[k * colony.stride + i] = from_genes[k * colony.stride + i];
+    }
+    fitness[i] = from_fitness[i];
+  });
+  __syncthreads();
+}
+
+/// `Widest` is the longest genome, for `Lodging::registers`. `Width` is the length of every genome
+/// where that is known while compiling, and otherwise 0.
+template <class Gene, class Value, Lodging lodging, int Widest = 1, int Width = 0, class Species>
+__device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kernel::World& world,
+                                            const Launch& launch, Species species) {
+  using kernel::u64;
+  using Team = Block<Value, lodging == Lodging::registers>;
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): CUDA's way to name dynamic shared memory.
+  extern __shared__ __align__(kernel::Workspace::alignment) char shared_memory[];
+
+  const u64 genome_bytes = plan.widest * sizeof(Gene);
+  const kernel::Workspace room(plan.stride(), sizeof(Value), genome_bytes,
+                               lodging == Lodging::registers ? 0 : genome_bytes);
+  void* memory = lodging == Lodging::global
+                     ? kernel::at_byte<char>(launch.workspaces, blockIdx.x * room.bytes)
+                     : shared_memory;
+  const auto brood = [&] {
+    if constexpr (lodging == Lodging::registers) {
+      return kernel::RegisterBrood<Value, Widest>{};
+    } else {
+      return kernel::MemoryBrood<Gene, Value>{kernel::at_byte<Gene>(memory, room.brood_genes),
+                                              kernel::at_byte<Value>(memory, room.brood_fitness),
+                                              plan.stride()};
+    }
+  };
+
+  const int islands = plan.all_islands();
+  const bool stays = static_cast<int>(gridDim.x) == islands;  // It keeps one island throughout.
+  const bool kept = world.genes != nullptr;
+  const u64 last = launch.first_epoch + launch.epochs - 1;
+  GridBarrier grid(launch.arrivals);
+  for (u64 epoch = launch.first_epoch; epoch <= last; ++epoch) {
+    for (auto id = static_cast<int>(blockIdx.x); id < islands; id += static_cast<int>(gridDim.x)) {
+      kernel::Colony<Team, Gene, decltype(brood())> colony(plan, world, id, memory, room, brood());
+      if constexpr (Width > 0) {
+        colony.width = Width;
+      }
+      if (epoch > 0 && (!stays || epoch == launch.first_epoch)) {
+        copy_population(colony, colony.genes, colony.fitness, colony.home_genes(),
+                        colony.home_fitness());
+      }
+      kernel::run_epoch(colony, species, epoch, [] { return false; });
+      if (kept && (!stays || epoch == last)) {
+        copy_population(colony, colony.home_genes(), colony.home_fitness(), colony.genes,
+                        colony.fitness);
+      }
+      __syncthreads();
+    }
+    if (plan.judged) {
+      grid.sync();
+      if (blockIdx.x == 0) {
+        kernel::judge<Team>(plan, world, epoch);
+      }
+    }
+    if (epoch < last) {
+      grid.sync();
+      if (plan.judged && world.verdict->stops()) {
+        return;
+      }
+    }
+  }
+}
+
+}  // namespace skerry::cuda

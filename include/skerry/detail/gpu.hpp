@@ -1,0 +1,58 @@
+// The GPU back end as the rest of skerry sees it. It needs no CUDA to compile or to link.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "../cuda/launch.hpp"
+#include "engine.hpp"
+
+namespace skerry::detail {
+
+/// The kernel that a search needs.
+struct KernelShape {
+  const kernel::Plan& plan;
+  cuda::Lodging lodging;
+  Precision precision;
+  int threads;
+  int width;  ///< Of every genome, or 0 if they differ.
+};
+
+/// A fused kernel. It takes a `Plan`, a `World`, a `Launch`, a `Terrain` and perhaps one more
+/// value.
+struct GpuCode {
+  std::function<void*(const KernelShape&)> function;  ///< Gives a `CUfunction`.
+  const void* argument = nullptr;                     ///< That one more value.
+  std::span<const double> constants{};                ///< For `Terrain::constants`.
+  bool tailored = false;  ///< Compiled for the shape, so it can keep a brood in registers.
+};
+
+/// A real-valued problem's arrays on the host. See `kernel::Terrain`.
+struct HostTerrain {
+  std::span<const double> lowers{};
+  std::span<const double> uppers{};
+  std::span<const double> start{};
+  std::span<const double> context{};
+  std::size_t context_size = 0;
+};
+
+struct GpuJob {
+  GpuCode code;
+  std::size_t gene_bytes = 0;
+  std::size_t champion_gene_bytes = 0;
+  Precision precision = Precision::f64;
+  HostTerrain terrain{};
+};
+
+bool has_gpu();
+
+/// Settles `Device::automatic`, and refuses a GPU that cannot be had.
+Device choose_device(Device wanted, const std::optional<GpuCode>& code, double core_seconds,
+                     Run& run);
+
+std::unique_ptr<Backend> make_gpu_islands(const Search& search, const GpuJob& job, Run& run);
+
+}  // namespace skerry::detail

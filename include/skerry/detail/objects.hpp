@@ -1,0 +1,158 @@
+// The species of genomes that only the user's lambdas understand. To the engine such a genome is
+// one gene, and a team works on one per lane.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "../kernel/genetic.hpp"
+#include "../random.hpp"
+#include "../views.hpp"
+#include "portable.hpp"
+
+namespace skerry::detail {
+
+/// Stands for an optional lambda that was left out.
+struct Absent {};
+
+template <>
+inline constexpr bool runs_on_gpu<Absent> = true;
+
+template <class F>
+inline constexpr bool present = !std::is_same_v<F, Absent>;
+
+template <class GenomeType, class Spawn, class Evaluate, class Mutate, class Cross, class Select,
+          class Improve, class Accept>
+struct Operators {
+  using Genome = GenomeType;
+  static constexpr bool rivals =
+      std::invocable<const Evaluate&, Island, const Genome&, Rivals<Genome>, Random&>;
+  static constexpr bool selects = present<Select>;
+  static constexpr bool improves = present<Improve>;
+  static constexpr bool accepts = present<Accept>;
+  static constexpr bool gpu = std::is_trivially_copyable_v<Genome> && runs_on_gpu<Spawn> &&
+                              runs_on_gpu<Evaluate> && runs_on_gpu<Mutate> && runs_on_gpu<Cross> &&
+                              runs_on_gpu<Select> && runs_on_gpu<Improve> && runs_on_gpu<Accept>;
+
+  Spawn spawn;
+  Evaluate evaluate;
+  Mutate mutate;
+  Cross cross;
+  Select select;
+  Improve improve;
+  Accept accept;
+};
+
+template <class Ops>
+struct Objects {
+  using Genome = typename Ops::Genome;
+  using Champion = Genome;
+  using Purpose = kernel::Purpose;
+  using u64 = kernel::u64;
+
+  const Ops& ops;
+  const Genome* rivals = nullptr;
+
+  template <class Colony>
+  SKERRY_INLINE void meet(Colony& /*colony*/, const Genome* champions) {
+    rivals = champions;
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void spawn(Colony& colony, u64 generation) const {
+    Colony::Team::each(colony.plan.population, [&](int i) {
+      Random random(colony.moment(Purpose::spawn, generation), i);
+      Genome& genome = *colony.brood.gene(0, i);
+      genome = ops.spawn(colony.island, random);
+      if constexpr (Ops::improves) {
+        ops.improve(colony.island, genome, random);
+      }
+    });
+  }
+
+  template <class Colony>
+  SKERRY_INLINE bool ask(Colony& colony, u64 generation) const {
+    kernel::ask_genetic(colony, *this, generation);
+    return true;
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void select(Colony& colony, u64 generation) const {
+    if constexpr (Ops::selects) {
+      const int population = colony.plan.population;
+      Colony::Team::each(population, [&](int i) {
+        Random random(colony.moment(Purpose::select, generation), i);
+        const auto parent = static_cast<int>(
+            ops.select(colony.island, View<double>(colony.fitness, population), random));
+        colony.pool[i] = kernel::clamp(parent, 0, population - 1);
+      });
+      Colony::Team::sync();
+      kernel::keep_elite(colony);
+    } else {
+      kernel::select_parents(colony, generation);
+    }
+  }
+
+  template <class Colony, class Team>
+  SKERRY_INLINE void breed(Colony& colony, u64 generation, int i,
+                           const kernel::Mating<Team>& mating,
+                           kernel::Stream<Team>& /*engine's*/) const {
+    Random random(colony.moment(Purpose::vary, generation), i);
+    Genome& child = *colony.brood.gene(0, i);
+    const Genome& mother = colony.genes[mating.mother];
+    const Genome& father = colony.genes[mating.father];
+    if (mating.crosses) {
+      child = ops.cross(colony.island, mother, father, random);
+    } else {
+      child = mother;
+    }
+    if (mating.mutates) {
+      ops.mutate(colony.island, child, random);
+    }
+    if constexpr (Ops::improves) {
+      if (mating.ordinary) {
+        ops.improve(colony.island, child, random);
+      }
+    }
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void copy_to_brood(Colony& colony, int i) const {
+    *colony.brood.gene(0, i) = colony.genes[i];
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void evaluate(Colony& colony, const kernel::Moment& moment) const {
+    Colony::Team::each(colony.plan.population, [&](int i) {
+      Random random(moment, i);
+      const Genome& genome = *colony.brood.gene(0, i);
+      double& fitness = *colony.brood.fitness(i);
+      if constexpr (Ops::rivals) {
+        const Rivals<Genome> view(rivals, colony.plan.kingdoms);
+        fitness = static_cast<double>(ops.evaluate(colony.island, genome, view, random));
+      } else {
+        fitness = static_cast<double>(ops.evaluate(colony.island, genome, random));
+      }
+    });
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void adopt(Colony& colony, int i, bool mask = true) const {
+    if (mask) {
+      colony.genes[i] = static_cast<Genome&&>(*colony.brood.gene(0, i));
+    }
+  }
+
+  template <class Colony>
+  SKERRY_INLINE bool satisfied(Colony& colony, int champion, u64 generation) const {
+    if constexpr (Ops::accepts) {
+      Random random(colony.moment(Purpose::stop, generation), 0);
+      const Genome& genome = colony.genes[champion];
+      return ops.accept(colony.island, genome, colony.fitness[champion], random);
+    } else {
+      return false;
+    }
+  }
+};
+
+}  // namespace skerry::detail

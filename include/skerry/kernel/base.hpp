@@ -1,0 +1,51 @@
+// The host compiler, nvcc and NVRTC all compile the headers in this folder. NVRTC has no standard
+// library, so they include nothing from outside it.
+#pragma once
+
+// Forced inlining also keeps code built for one instruction set from being linked into another's.
+#if defined(__CUDACC__)
+#define SKERRY_INLINE __host__ __device__ __forceinline__
+#else
+#define SKERRY_INLINE inline __attribute__((always_inline))
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define SKERRY_UNROLL _Pragma("unroll")
+#else
+#define SKERRY_UNROLL
+#endif
+
+namespace skerry::kernel {
+
+using u32 = unsigned;
+using u64 = unsigned long long;
+
+template <class T>
+SKERRY_INLINE constexpr T infinity() {
+  return __builtin_bit_cast(float, 0x7f800000U);
+}
+
+template <class T>
+SKERRY_INLINE T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+SKERRY_INLINE T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+SKERRY_INLINE T clamp(T value, T lower, T upper) {
+  return lesser(greater(value, lower), upper);
+}
+
+template <class T>
+SKERRY_INLINE constexpr T round_up(T value, T multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+/// A chance as a threshold for 16 random bits.
+SKERRY_INLINE u32 odds16(double chance) { return static_cast<u32>(chance * 131072.0 + 1.0) / 2; }
+
+}  // namespace skerry::kernel

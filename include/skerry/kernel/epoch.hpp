@@ -1,0 +1,85 @@
+// One island's epoch: take in migrants, then ask, evaluate and tell for some generations, then send
+// migrants out. Every back end and every species runs this loop.
+#pragma once
+
+#include "migration.hpp"
+
+namespace skerry::kernel {
+
+/// Moves the brood into the population: all of it, or each that is no worse than its parent.
+template <class Colony, class Species>
+SKERRY_INLINE void tell(Colony& colony, const Species& species, bool replace_all) {
+  using Team = typename Colony::Team;
+  const auto lost = Team::real(-infinity<double>());
+  Team::each(colony.plan.population, [&](int i) {
+    auto fitness = Team::load(colony.brood.fitness(i));
+    fitness = fitness < -lost ? fitness : lost;  // NaN and both infinities lose.
+    if (replace_all) {
+      species.adopt(colony, i);
+    } else {
+      const auto old = Team::load(colony.fitness + i);
+      species.adopt(colony, i, fitness >= old);
+      fitness = greater(old, fitness);
+    }
+    Team::store(colony.fitness + i, fitness);
+  });
+}
+
+/// `halted()` is asked after each generation, and ends the epoch early.
+template <class Colony, class Species, class Halted>
+SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted halted) {
+  using Team = typename Colony::Team;
+  using Champion = typename Species::Champion;
+  const Plan& plan = colony.plan;
+  const bool founding = epoch == 0;
+  const bool blind = founding && plan.rivals;
+  if (!founding) {
+    receive_migrants(colony, epoch);
+  }
+  if (!blind) {
+    species.meet(colony, static_cast<const Champion*>(colony.world.champions) +
+                             champions_at(plan, epoch - 1, colony.island.index));
+  }
+
+  // Step 0 spawns or rescores. All steps share one call to `evaluate`, which a GPU inlines.
+  const u64 before = plan.generations_before(epoch);
+  const int first = founding || plan.rescores() ? 0 : 1;
+  const auto last = static_cast<int>(plan.generations_before(epoch + 1) - before);
+  int step = first;
+  do {
+    const u64 generation = before + step;
+    const bool rescoring = step == 0 && !founding;
+    bool replace_all = step == 0;
+    if (rescoring) {
+      Team::each(plan.population, [&](int i) { species.copy_to_brood(colony, i); });
+    } else if (generation <= plan.survey) {
+      species.spawn(colony, generation);
+    } else {
+      replace_all = species.ask(colony, generation);
+    }
+    if (blind) {
+      Team::each(plan.population, [&](int i) {
+        Team::store(colony.brood.fitness(i), Team::real(-infinity<double>()));
+      });
+    } else {
+      species.evaluate(colony,
+                       colony.moment(rescoring ? Purpose::rescore : Purpose::evaluate, generation));
+    }
+    Team::sync();
+    tell(colony, species, replace_all);
+    Team::sync();
+  } while (++step <= last && !halted());
+
+  const int champion = send_migrants<Champion>(colony, epoch);
+  Team::each_one(1, [&](int) {
+    Record& record = colony.world.records[colony.id];
+    record.fitness = colony.fitness[champion];
+    record.generation = before + step - 1;
+    if (!blind) {
+      record.evaluations += static_cast<u64>(step - first) * plan.population;
+      record.satisfied = species.satisfied(colony, champion, record.generation);
+    }
+  });
+}
+
+}  // namespace skerry::kernel

@@ -1,0 +1,181 @@
+// The species of genomes that are real numbers between bounds.
+#pragma once
+
+#include "differential.hpp"
+#include "genetic.hpp"
+
+namespace skerry::kernel {
+
+/// A real-valued problem as kernels see it. The bounds and the start have a place for every gene of
+/// a profile.
+struct Terrain {
+  const double* lowers = nullptr;
+  const double* uppers = nullptr;
+  /// Optional. It joins the first island of each kingdom, and stands in for rivals who don't
+  /// evolve.
+  const double* start = nullptr;
+  /// What the objective has worked out from `start`; with evolving rivals, room for each team's.
+  double* context = nullptr;
+  u64 context_size = 0;
+  const double* constants = nullptr;  ///< A formula's arrays, on the GPU.
+
+  template <class Team>
+  [[nodiscard]] SKERRY_INLINE typename Team::Real lower(int gene) const {
+    return Team::real(lowers[gene]);
+  }
+  template <class Team>
+  [[nodiscard]] SKERRY_INLINE typename Team::Real upper(int gene) const {
+    return Team::real(uppers[gene]);
+  }
+};
+
+/// What an objective knows besides the genome that it scores.
+struct Scene {
+  Island island;
+  const double* profile = nullptr;
+  const double* context = nullptr;
+};
+
+/// `Objective` has `prepare(kingdom, profile, context)`, called by the whole team when the rivals
+/// have changed, and `score(colony, scene, moment)`, which gives the brood its fitness.
+template <class Objective>
+struct Reals {
+  using Champion = double;
+
+  const Terrain& terrain;
+  const Objective& objective;
+  int team;  ///< Which of the teams at work this is.
+  Scene scene{};
+
+  template <class Colony>
+  SKERRY_INLINE void meet(Colony& colony, const double* rivals) {
+    if (colony.plan.rivals) {
+      double* context = terrain.context + team * terrain.context_size;
+      objective.prepare(colony.island.kingdom, rivals, context);
+      scene = {colony.island, rivals, context};
+    } else {
+      scene = {colony.island, terrain.start, terrain.context};
+    }
+  }
+
+  /// Random points. The first gene is stratified: an individual keeps to its own slice of the
+  /// range, and moves along it from one generation of the survey to the next.
+  template <class Colony>
+  SKERRY_INLINE void spawn(Colony& colony, u64 generation) const {
+    using Team = typename Colony::Team;
+    const Plan& plan = colony.plan;
+    const auto visits = static_cast<double>(plan.survey + 1) * plan.islands;
+    const auto visit = static_cast<double>(generation) * plan.islands + colony.island.index;
+    const bool seeded = terrain.start != nullptr && generation == 0 && colony.island.index == 0;
+    Team::each(plan.population, [&](int i) {
+      auto random = colony.stream(Purpose::spawn, generation, i);
+      const auto seat = fraction<Team>(Team::iota(i) << 9) * Team::real(1 << 23);
+      colony.brood.each_gene(colony.width, [&](int k) {
+        const auto lower = terrain.lower<Team>(colony.first + k);
+        const auto upper = terrain.upper<Team>(colony.first + k);
+        auto share = fraction<Team>(random.next());
+        if (k == 0) {
+          share = (seat + (Team::real(visit) + share) * Team::real(1 / visits)) *
+                  Team::real(1.0 / plan.population);
+        }
+        auto value = lesser(lower + share * (upper - lower), upper);
+        if (seeded) {
+          const auto start = Team::real(terrain.start[colony.first + k]);
+          value = Team::iota(i) == Team::word(0) ? clamp(start, lower, upper) : value;
+        }
+        Team::store(colony.brood.gene(k, i), value);
+      });
+    });
+  }
+
+  /// Fills the brood, and returns whether it replaces the population outright.
+  template <class Colony>
+  SKERRY_INLINE bool ask(Colony& colony, u64 generation) const {
+    const Algorithm algorithm = colony.plan.algorithm;
+    if (algorithm == Algorithm::genetic ||
+        (algorithm == Algorithm::both && colony.island.index % 2 == 0)) {
+      ask_genetic(colony, *this, generation);
+      return true;
+    }
+    ask_differential(colony, terrain, generation);
+    return false;
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void select(Colony& colony, u64 generation) const {
+    select_parents(colony, generation);
+  }
+
+  /// Half of the crossings mix the parents' genes, which joins separate discoveries. The others
+  /// pick a point on the line through both, which follows a ridge. A mutation moves one gene by a
+  /// step of any size from the whole range down to rounding, as in Mühlenbein's breeder algorithm,
+  /// so it explores and refines with no step size to adapt.
+  template <class Colony, class Team>
+  SKERRY_INLINE void breed(Colony& colony, u64 /*generation*/, int i, const Mating<Team>& mating,
+                           Stream<Team>& random) const {
+    using Word = typename Team::Word;
+    const auto zero = Team::real(0);
+    const auto mutant = pick<Team>(random.next(), colony.width);
+    const Word sizes = random.next();
+    const auto along =
+        mating.crosses ? fraction<Team>(Team::trim(sizes << 16)) * Team::real(2) - Team::real(0.5)
+                       : zero;
+    // A product of two bytes favours long steps: a quarter are within 16 times of the range.
+    constexpr u32 scales = Format<typename Team::Value>::mantissa + 4;
+    const Word product = (mutant.rest >> 24) * ((mutant.rest >> 16) & Team::word(0xff));
+    const auto step = mating.mutates ? (fraction<Team>(sizes) * Team::real(2) - Team::real(1)) *
+                                           halved<Team>((product * Team::word(scales)) >> 16)
+                                     : zero;
+    Word coins = colony.width > 1 ? random.next() : Team::word(0);
+    const auto mixes = mating.crosses && (coins & Team::word(1)) != Team::word(0);
+
+    colony.brood.each_gene(colony.width, [&](int k) {
+      coins = k % 32 == 31 ? random.next() : coins >> 1;
+      const auto lower = terrain.lower<Team>(colony.first + k);
+      const auto upper = terrain.upper<Team>(colony.first + k);
+      const auto mother = Team::gather(colony.row(k), mating.mother);
+      const auto father = Team::gather(colony.row(k), mating.father);
+      const auto mixed = (coins & Team::word(1)) != Team::word(0) ? father : mother;
+      auto child = mixes ? mixed : mother + along * (father - mother);
+      child = mutant.index == Team::word(k) ? child + step * (upper - lower) : child;
+      Team::store(colony.brood.gene(k, i), clamp(child, lower, upper));
+    });
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void copy_to_brood(Colony& colony, int i) const {
+    using Team = typename Colony::Team;
+    colony.brood.each_gene(colony.width, [&](int k) {
+      Team::store(colony.brood.gene(k, i), Team::load(colony.row(k) + i));
+    });
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void evaluate(Colony& colony, const Moment& moment) const {
+    objective.score(colony, scene, moment);
+  }
+
+  template <class Colony, class Mask>
+  SKERRY_INLINE void adopt(Colony& colony, int i, Mask mask) const {
+    using Team = typename Colony::Team;
+    colony.brood.each_gene(colony.width, [&](int k) {
+      auto* place = colony.row(k) + i;
+      Team::store(place, mask ? Team::load(colony.brood.gene(k, i)) : Team::load(place));
+    });
+  }
+
+  template <class Colony>
+  SKERRY_INLINE void adopt(Colony& colony, int i) const {
+    using Team = typename Colony::Team;
+    colony.brood.each_gene(colony.width, [&](int k) {
+      Team::store(colony.row(k) + i, Team::load(colony.brood.gene(k, i)));
+    });
+  }
+
+  template <class Colony>
+  SKERRY_INLINE bool satisfied(Colony& /*colony*/, int /*champion*/, u64 /*generation*/) const {
+    return false;
+  }
+};
+
+}  // namespace skerry::kernel

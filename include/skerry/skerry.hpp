@@ -1,0 +1,5 @@
+// All of skerry's C++ API.
+#pragma once
+
+#include "evolve.hpp"  // IWYU pragma: export
+#include "nash.hpp"    // IWYU pragma: export

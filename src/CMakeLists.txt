@@ -1,0 +1,52 @@
+# What the library's own sources need, and its users do not.
+add_library(skerry_internal INTERFACE)
+target_include_directories(skerry_internal INTERFACE . ../include)
+target_include_directories(skerry_internal SYSTEM INTERFACE ${TOML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(skerry_internal INTERFACE Eigen3::Eigen fmt::fmt)
+
+# NVRTC compiles these headers at run time, from copies inside the library.
+file(GLOB embedded CONFIGURE_DEPENDS ../include/skerry/kernel/*.hpp)
+list(APPEND embedded ${PROJECT_SOURCE_DIR}/include/skerry/cuda/block.cuh
+     ${PROJECT_SOURCE_DIR}/include/skerry/cuda/islands.cuh
+     ${PROJECT_SOURCE_DIR}/include/skerry/cuda/launch.hpp)
+add_custom_command(
+  OUTPUT embedded_headers.cpp
+  COMMAND ${CMAKE_COMMAND} "-DHEADERS=${embedded}" -DOUTPUT=embedded_headers.cpp -P
+          ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${embedded} ../cmake/Embed.cmake
+  VERBATIM)
+set_source_files_properties(embedded_headers.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+file(GLOB sources CONFIGURE_DEPENDS
+     cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp io/*.cpp nash/*.cpp)
+add_library(skerry STATIC ${sources} embedded_headers.cpp)
+add_library(skerry::skerry ALIAS skerry)
+target_compile_features(skerry PUBLIC cxx_std_20)
+target_compile_options(
+  skerry INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda;--expt-relaxed-constexpr>")
+target_include_directories(skerry PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                         $<INSTALL_INTERFACE:include>)
+target_link_libraries(skerry PRIVATE $<BUILD_INTERFACE:skerry_internal> fmt::fmt TBB::tbb
+                                     ${CMAKE_DL_LIBS})
+
+function(skerry_add_isa isa)
+  add_library(skerry_${isa} OBJECT cpu/lanes/epoch.cpp cpu/lanes/interpreter.cpp)
+  target_compile_definitions(skerry_${isa} PRIVATE SKERRY_ISA=${isa})
+  target_compile_options(skerry_${isa} PRIVATE ${ARGN})
+  target_link_libraries(skerry_${isa} PRIVATE skerry_internal)
+  target_sources(skerry PRIVATE $<TARGET_OBJECTS:skerry_${isa}>)
+endfunction()
+
+skerry_add_isa(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  skerry_add_isa(avx2 -mavx2 -mfma)
+  skerry_add_isa(avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mprefer-vector-width=512)
+  target_link_libraries(skerry PRIVATE mvec)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp report/*.cpp)
+add_executable(skerry_cli ${cli_sources})
+set_target_properties(skerry_cli PROPERTIES OUTPUT_NAME skerry)
+target_compile_definitions(skerry_cli PRIVATE SKERRY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(skerry_cli PRIVATE skerry skerry_internal CLI11::CLI11
+                                         nlohmann_json::nlohmann_json)

@@ -1,0 +1,30 @@
+// The command line as plain values.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "skerry/nash.hpp"
+
+namespace skerry::cli {
+
+enum Exit : std::uint8_t { answered = 0, unanswered = 1, bad_input = 2, interrupted = 130 };
+
+struct Output {
+  bool json = false;
+  bool quiet = false;
+  std::optional<std::string> report;
+};
+
+struct NashCommand {
+  std::string game;
+  std::optional<std::string> check;  ///< JSON, or the name of a file that holds it.
+  NashOptions options;
+  Output output;
+};
+
+/// An `Exit` means that help or an error has been printed, and there is nothing more to do.
+std::variant<Exit, NashCommand> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace skerry::cli

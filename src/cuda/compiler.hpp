@@ -1,0 +1,25 @@
+// Compiling kernels at run time, with NVRTC and a cache for each user.
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace skerry::cuda {
+
+struct EmbeddedHeader {
+  const char* name;
+  const char* text;
+};
+
+/// The headers that generated source may include. The build copies them into the library.
+std::span<const EmbeddedHeader> embedded_headers();
+
+bool has_compiler();
+
+/// Machine code for an architecture such as 90. It needs no GPU.
+std::string compile(const std::string& source, int architecture);
+
+/// The `CUfunction` named `evolve` in `source`, compiled for the GPU whose context is current.
+void* load_kernel(const std::string& source);
+
+}  // namespace skerry::cuda

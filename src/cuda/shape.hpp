@@ -1,0 +1,46 @@
+// How an island is fitted to a block.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "skerry/detail/gpu.hpp"
+#include "skerry/kernel/colony.hpp"
+
+namespace skerry::cuda {
+
+inline std::size_t value_bytes(Precision precision) {
+  return precision == Precision::f32 ? sizeof(float) : sizeof(double);
+}
+
+inline std::size_t workspace_bytes(const kernel::Plan& plan, const detail::GpuJob& job,
+                                   Lodging lodging) {
+  const std::size_t genome = plan.widest * job.gene_bytes;
+  return kernel::Workspace(plan.stride(), value_bytes(job.precision), genome,
+                           lodging == Lodging::registers ? 0 : genome)
+      .bytes;
+}
+
+/// The fastest lodging that fits in `shared_memory` bytes.
+inline detail::KernelShape choose_shape(const detail::Search& search, const detail::GpuJob& job,
+                                        std::size_t shared_memory) {
+  constexpr int max_threads = 1024;
+  constexpr int looping_threads = 512;
+  // A brood may take half of a block's registers, and half of a thread's.
+  constexpr std::size_t block_brood_bytes = 128 << 10;
+  constexpr std::size_t thread_brood_bytes = 512;
+
+  const kernel::Plan& plan = search.plan;
+  const int width = plan.genes / plan.kingdoms == plan.widest ? plan.widest : 0;
+  const std::size_t genome = plan.widest * job.gene_bytes;
+  if (job.code.tailored && plan.stride() <= max_threads && genome <= thread_brood_bytes &&
+      genome * plan.stride() <= block_brood_bytes &&
+      workspace_bytes(plan, job, Lodging::registers) <= shared_memory) {
+    return {plan, Lodging::registers, job.precision, plan.stride(), width};
+  }
+  const bool fits = workspace_bytes(plan, job, Lodging::shared) <= shared_memory;
+  return {plan, fits ? Lodging::shared : Lodging::global, job.precision,
+          std::min(plan.stride(), looping_threads), width};
+}
+
+}  // namespace skerry::cuda

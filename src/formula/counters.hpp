@@ -1,0 +1,49 @@
+// Subscripts and ranges. They depend on parameters and counters alone, so they are checked for
+// every value that they can take while a formula is read, and never again.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "formula/graph.hpp"
+
+namespace skerry::formula {
+
+/// A part of a formula, with the text that an error would point at.
+struct Located {
+  Id id;
+  std::string_view text;
+};
+
+/// A name for a counter, such as the `j` of `sum(j in 1..n, ...)`.
+struct Counter {
+  std::string_view name;
+  Id value;
+};
+
+/// Where in a formula something stands.
+struct Place {
+  std::vector<Counter> counters;
+  Id guard = no_node;  ///< False wherever an `if` or a range's end keeps it from mattering.
+};
+
+struct Range {
+  Loop loop;
+  Id value;  ///< Of the user's counter.
+  Id live;   ///< Whether a turn is part of the range.
+};
+
+/// The values of a formula of no variables, over `axes`, which include all that it depends on.
+std::vector<double> tabulate(const Graph& graph, Located formula, std::vector<Loop> axes);
+
+/// The address from 0 for a subscript from 1 into `name`, which has `count` elements.
+Id checked_subscript(Graph& graph, const Place& place, Located subscript, std::string_view name,
+                     int count);
+
+/// A loop for `first..last`. Its length is fixed; one that would vary is masked by `live`.
+Range checked_range(Graph& graph, const Place& place, Located first, Located last, int level);
+
+/// What is known of the counters where `test` is `truth`.
+Id implied_by(Graph& graph, Id test, bool truth);
+
+}  // namespace skerry::formula

@@ -1,0 +1,206 @@
+#include "formula/declarations.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "formula/counters.hpp"
+#include "formula/lexer.hpp"
+#include "formula/parser.hpp"
+
+namespace skerry::formula {
+namespace {
+
+constexpr int max_own_variables = 10'000;
+constexpr int max_variables = 1'000'000;
+constexpr double max_bound = 1e300;
+
+constexpr std::string_view a_formula = R"(a formula in quotes, such as "10*x - x^2")";
+
+std::vector<io::TomlFile::Entry> section(const io::TomlFile& file, std::string_view name) {
+  const toml::node* node = file.root().get(name);
+  if (node == nullptr) {
+    return {};
+  }
+  return io::TomlFile::entries(file.table(*node, fmt::format("a table, headed [{}]", name)));
+}
+
+}  // namespace
+
+Declarations::Declarations(const io::TomlFile& file, Graph& graph) : file_(file), graph_(graph) {
+  for (const auto [name, node] : section(file, "define")) {
+    declare(*name, Definition{file.string(*node, a_formula)});
+    definitions_.push_back(node);
+  }
+  for (const auto [name, node] : section(file, "parameters")) {
+    std::vector<int> shape;
+    std::vector<double> values;
+    read_parameter(*node, 0, shape, values);
+    declare(*name, Parameter{shape, graph.add_constants(values)});
+  }
+}
+
+void Declarations::declare(const toml::key& name, const Symbol& symbol) {
+  if (!is_name(name.str())) {
+    file_.fail(name.source(),
+               fmt::format("'{}' cannot be a name: use letters, digits and _, start with a letter, "
+                           "and avoid me, in, and, or and not",
+                           name.str()));
+  }
+  if (const auto [known, fresh] = names_.emplace(name.str(), symbol); !fresh) {
+    constexpr std::array kinds{"a parameter", "a definition", "another player's variable"};
+    file_.fail(name.source(), fmt::format("'{}' is already {}; give each its own name", name.str(),
+                                          kinds.at(known->second.index())));
+  }
+}
+
+void Declarations::read_parameter(const toml::node& node, std::size_t depth,
+                                  std::vector<int>& shape, std::vector<double>& values) {
+  const toml::array* list = node.as_array();
+  if (list != nullptr && values.empty()) {
+    shape.push_back(static_cast<int>(list->size()));
+  }
+  if (list != nullptr && list->empty()) {
+    file_.fail(node.source(), "a list needs at least one number");
+  }
+  const int wanted = depth < shape.size() ? shape[depth] : 0;
+  if (wanted != (list == nullptr ? 0 : static_cast<int>(list->size()))) {
+    file_.fail(node.source(),
+               wanted == 0 ? "expected a number, like the first in this list"
+                           : fmt::format("expected a list of {}, like the first row", wanted));
+  }
+  if (list == nullptr) {
+    values.push_back(numbers(node, {}).front());
+    return;
+  }
+  for (const toml::node& element : *list) {
+    read_parameter(element, depth + 1, shape, values);
+  }
+}
+
+Id Declarations::formula(const toml::node& node, Viewpoint viewpoint) {
+  if (const auto* whole = node.as_integer()) {
+    return graph_.constant(static_cast<double>(whole->get()));
+  }
+  if (const auto* real = node.as_floating_point()) {
+    return graph_.constant(real->get());
+  }
+  const std::string_view text = file_.string(node, fmt::format("a number, or {}", a_formula));
+  try {
+    return parse(graph_, names_, viewpoint, text);
+  } catch (const FormulaError& error) {
+    file_.fail_within(error.where, error.what());
+  } catch (const Error& error) {
+    file_.fail(node.source(), error.what());
+  }
+}
+
+std::vector<double> Declarations::numbers(const toml::node& node, Viewpoint viewpoint) {
+  std::vector<double> values{node.value_exact<double>().value_or(0)};
+  if (!node.is_floating_point() || viewpoint.members > 1) {
+    const Id id = formula(node, viewpoint);
+    if (graph_[id].variable) {
+      file_.fail(node.source(), "this cannot depend on a variable; use numbers and parameters");
+    }
+    try {
+      values = tabulate(graph_, {id, {}},
+                        viewpoint.members > 1 ? std::vector<Loop>{{member_level, viewpoint.members}}
+                                              : std::vector<Loop>{});
+    } catch (const FormulaError& error) {
+      file_.fail(node.source(), error.what());
+    }
+  }
+  for (const double value : values) {
+    if (!(std::abs(value) <= max_bound)) {
+      file_.fail(node.source(), fmt::format("this is {}, but it must be a finite number up to {}",
+                                            value, max_bound));
+    }
+  }
+  return values;
+}
+
+int Declarations::count(const toml::node& node, std::string_view what, int limit) {
+  const double value = numbers(node, {}).front();
+  if (value < 1 || value > limit || value != std::floor(value)) {
+    file_.fail(node.source(), fmt::format("{} is {}, but it must be a whole number from 1 to {}",
+                                          what, value, limit));
+  }
+  return static_cast<int>(value);
+}
+
+std::vector<Bounds> Declarations::read_bounds(const toml::node& node, Viewpoint owner) {
+  const toml::array* pair = node.as_array();
+  if (pair == nullptr || pair->size() != 2) {
+    file_.fail(node.source(), "expected a lower and an upper bound, such as [0, 2.5]");
+  }
+  const std::vector<double> lowers = numbers((*pair)[0], owner);
+  const std::vector<double> uppers = numbers((*pair)[1], owner);
+  std::vector<Bounds> bounds(lowers.size());
+  for (std::size_t member = 0; member < bounds.size(); ++member) {
+    bounds[member] = {lowers[member], uppers[member]};
+    if (lowers[member] > uppers[member]) {
+      file_.fail(node.source(),
+                 fmt::format("the lower bound, {}, is above the upper, {}; write the "
+                             "lower one first",
+                             lowers[member], uppers[member]));
+    }
+  }
+  return bounds;
+}
+
+Declarations::Owned Declarations::add_variables(const toml::node& table, Viewpoint owner,
+                                                int first) {
+  constexpr std::string_view wanted = "a table of variables, such as { x = [0, 10] }";
+  const auto entries = io::TomlFile::entries(file_.table(table, wanted));
+  if (entries.empty()) {
+    file_.fail(table.source(), fmt::format("expected {}", wanted));
+  }
+  const int members = std::max(1, owner.members);
+  Owned owned;
+  std::vector<std::vector<Bounds>> bounds;
+  for (const auto [name, node] : entries) {
+    const toml::node* pair = node;
+    int size = 0;
+    if (const toml::table* details = node->as_table()) {
+      file_.refuse_keys(*details, {"integer", "choice", "permutation", "log"},
+                        "variables are real numbers between bounds, as in x = [0, 10]");
+      file_.allow_keys(*details, {"bounds", "size"});
+      pair = details->contains("bounds") ? details->get("bounds") : node;
+      size =
+          details->contains("size") ? count(*details->get("size"), "size", max_own_variables) : 0;
+    }
+    owned.variables.push_back({std::string(name->str()), size, owned.width});
+    owned.width += std::max(1, size);
+    if (owned.width > max_own_variables || owned.width > (max_variables - first) / members) {
+      file_.fail(name->source(),
+                 fmt::format("this passes the limit of {} variables for a player, or "
+                             "{} in all",
+                             max_own_variables, max_variables));
+    }
+    bounds.push_back(read_bounds(*pair, owner));
+  }
+
+  const int own_array = graph_.add_array({Space::own, 0, owned.width, true});
+  const int profile_array = graph_.add_array({Space::profile, first, owned.width * members, true});
+  for (std::size_t v = 0; v < entries.size(); ++v) {
+    const auto& [name, size, offset] = owned.variables[v];
+    declare(*entries[v].key, Variable{owner.group, owner.members, size, owned.width, offset,
+                                      profile_array, own_array});
+  }
+  for (int member = 0; member < members; ++member) {
+    for (std::size_t v = 0; v < entries.size(); ++v) {
+      owned.bounds.insert(owned.bounds.end(), std::max(1, owned.variables[v].size),
+                          bounds[v][member]);
+    }
+  }
+  return owned;
+}
+
+void Declarations::check_definitions() {
+  for (const toml::node* definition : definitions_) {
+    formula(*definition, {.members = 1, .unused = true});
+  }
+}
+
+}  // namespace skerry::formula

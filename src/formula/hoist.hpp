@@ -1,0 +1,24 @@
+// Moves whatever does not depend on the candidate out of a payoff, into tables. Together they are
+// the context, which is worked out once for each profile of rivals.
+#pragma once
+
+#include <vector>
+
+#include "formula/table.hpp"
+
+namespace skerry::formula {
+
+struct ContextTable {
+  Table table;
+  int offset;  ///< In the context.
+};
+
+struct Hoisted {
+  Id root;
+  std::vector<ContextTable> tables;  ///< Each reads only those before it.
+};
+
+/// The tables are placed from `context_size` on, which grows.
+Hoisted hoist(Graph& graph, Id root, int& context_size);
+
+}  // namespace skerry::formula

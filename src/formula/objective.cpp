@@ -1,0 +1,97 @@
+#include "formula/objective.hpp"
+
+#include "cuda/compiler.hpp"
+#include "formula/cuda_source.hpp"
+#include "formula/slope.hpp"
+
+namespace skerry::formula {
+namespace {
+
+/// Measured with AVX-512. It only guides the choice of threads and device.
+constexpr double nanoseconds_per_operation = 0.1;
+
+}  // namespace
+
+double FormulaObjective::add_group(Id fitness, int members, int width) {
+  Hoisted hoisted = hoist(graph_, fitness, context_size_);
+  Assembled program = assemble(graph_, hoisted.root, {.candidates = true});
+  const Loop which{slope_level, width};
+  Table slopes(graph_, slope(graph_, hoisted.root, which), {which});
+
+  double operations = program.operations * members;
+  operations_ += operations;
+  for (const auto& [table, offset] : hoisted.tables) {
+    operations += table.operations_per_row() * table.rows();
+  }
+  const auto first = static_cast<int>(group_numbers_.size());
+  group_numbers_.resize(first + members, static_cast<int>(groups_.size()));
+  groups_.push_back(
+      {first, members, width, std::move(hoisted), std::move(program), std::move(slopes)});
+  return operations;
+}
+
+cpu::Inputs FormulaObjective::inputs(const kernel::Scene& scene, const double* own) const {
+  return {{graph_.constants().data(), scene.profile, scene.context, own},
+          scene.island.kingdom - group_of(scene.island.kingdom).first};
+}
+
+template <class Value>
+void FormulaObjective::run(const detail::Batch<Value>& batch) const {
+  group_of(batch.scene.island.kingdom)
+      .program.program.run(inputs(batch.scene), batch.genes, batch.stride, 0, batch.count,
+                           batch.fitness);
+}
+
+void FormulaObjective::score(const detail::Batch<double>& batch) const { run(batch); }
+void FormulaObjective::score_single(const detail::Batch<float>& batch) const { run(batch); }
+
+void FormulaObjective::slopes(const kernel::Scene& scene, const double* own, double* out) const {
+  const Group& group = group_of(scene.island.kingdom);
+  group.slopes.fill(inputs(scene, own), 0, group.width, out);
+}
+
+void FormulaObjective::prepare(int kingdom, const double* profile, double* context) const {
+  const cpu::Inputs in = inputs({{kingdom, 0}, profile, context});
+  for (const auto& [table, offset] : group_of(kingdom).fitness.tables) {
+    const int rows = table.rows() / table.members();
+    const int first = table.members() > 1 ? in.member * rows : 0;
+    table.fill(in, first, first + rows, context + offset);
+  }
+}
+
+void FormulaObjective::prepare_all(const double* profile, double* context, detail::Run& run) const {
+  const cpu::Inputs in = inputs({{}, profile, context});
+  for (const Group& group : groups_) {
+    for (const ContextTable& entry : group.fitness.tables) {
+      // Short rows go to a thread in runs that fill whole passes.
+      const Table& table = entry.table;
+      const int run_of = std::max(1, 4 * cpu::pass_lanes / table.row_length());
+      run.parallel((table.rows() + run_of - 1) / run_of,
+                   2 * nanoseconds_per_operation * table.operations_per_row() * run_of,
+                   [&](std::size_t begin, std::size_t end, int /*worker*/) {
+                     table.fill(in, static_cast<int>(begin) * run_of,
+                                std::min(static_cast<int>(end) * run_of, table.rows()),
+                                context + entry.offset);
+                   });
+    }
+  }
+}
+
+double FormulaObjective::nanoseconds() const {
+  return nanoseconds_per_operation * operations_ / static_cast<double>(group_numbers_.size());
+}
+
+std::string FormulaObjective::cuda_source(const detail::KernelShape& shape) const {
+  return write_kernel(graph_, groups_, shape);
+}
+
+std::optional<detail::GpuCode> FormulaObjective::gpu_code() const {
+  return detail::GpuCode{.function =
+                             [this](const detail::KernelShape& shape) {
+                               return cuda::load_kernel(cuda_source(shape));
+                             },
+                         .constants = graph_.constants(),
+                         .tailored = true};
+}
+
+}  // namespace skerry::formula

@@ -1,0 +1,217 @@
+#include "nash/local.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <limits>
+
+namespace skerry::games {
+namespace {
+
+constexpr double epsilon = std::numeric_limits<double>::epsilon();
+
+/// Takes the best of the first `count` candidates if it is better, and returns its number or -1.
+int take_best(Seat& seat, int count, Reply& reply) {
+  const auto payoffs = seat.score(count);
+  const auto best = std::ranges::max_element(payoffs);
+  if (!(*best > reply.payoff)) {
+    return -1;
+  }
+  const auto number = static_cast<int>(best - payoffs.begin());
+  for (int k = 0; k < seat.width(); ++k) {
+    reply.strategy[k] = seat.row(k)[number];
+  }
+  reply.payoff = *best;
+  return number;
+}
+
+/// Tries the lengths `longest`, `longest * ratio` and so on along `direction`, all in one batch.
+bool try_steps(Seat& seat, Reply& reply, const Vector& direction, double longest, double ratio,
+               int count) {
+  for (int k = 0; k < seat.width(); ++k) {
+    double step = longest * direction[k];
+    for (int i = 0; i < count; ++i, step *= ratio) {
+      seat.row(k)[i] = std::clamp(reply.strategy[k] + step, seat.lower()[k], seat.upper()[k]);
+    }
+  }
+  return take_best(seat, count, reply) >= 0;
+}
+
+/// The latest steps and the changes of slope over them, which stand for the curvature.
+class Curvature {
+ public:
+  [[nodiscard]] bool empty() const { return pairs_.empty(); }
+  void clear() { pairs_.clear(); }
+
+  void add(Vector step, Vector fall) {
+    constexpr std::size_t memory = 12;
+    if (const double product = (step * fall).sum(); product > 0 && std::isfinite(product)) {
+      pairs_.push_front({std::move(step), std::move(fall), product, 0});
+      pairs_.resize(std::min(pairs_.size(), memory));
+    }
+  }
+
+  /// Nocedal's two loops.
+  Vector direction(Vector slope) {
+    for (Pair& pair : pairs_) {
+      pair.weight = (pair.step * slope).sum() / pair.product;
+      slope -= pair.weight * pair.fall;
+    }
+    slope *= pairs_.front().product / pairs_.front().fall.square().sum();
+    for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
+      slope += (pair->weight - (pair->fall * slope).sum() / pair->product) * pair->step;
+    }
+    return slope;
+  }
+
+ private:
+  struct Pair {
+    Vector step;
+    Vector fall;
+    double product;
+    double weight;
+  };
+
+  std::deque<Pair> pairs_;
+};
+
+/// The values that `scan` tries first for one variable.
+std::vector<double> probes(double now, double lower, double upper,
+                           std::span<const double> landmarks) {
+  constexpr int grid = 32;
+  constexpr std::ptrdiff_t neighbours = 8;
+  std::vector<double> values;
+  values.reserve(std::size_t{2} * Seat::capacity);
+  const double range = upper - lower;
+  for (int i = 0; i < grid; ++i) {
+    values.push_back(lower + range * i / grid);
+  }
+  values.insert(values.end(),
+                {upper, 0, std::nextafter(lower, upper), std::nextafter(upper, lower)});
+  const auto middle = std::ranges::lower_bound(landmarks, now);
+  for (auto mark = middle - std::min(neighbours, middle - landmarks.begin());
+       mark != middle + std::min(neighbours, landmarks.end() - middle); ++mark) {
+    const double hair = 2 * epsilon * std::max(std::abs(*mark), epsilon * range);
+    values.insert(values.end(), {*mark, *mark - hair, *mark + hair});
+  }
+  for (int scale = 6; scale < 50; scale += 4) {
+    values.insert(values.end(), {now - std::ldexp(range, -scale), now + std::ldexp(range, -scale)});
+  }
+  std::erase_if(values, [&](double value) { return !(value >= lower && value <= upper); });
+  return values;
+}
+
+void scan_variable(Seat& seat, Reply& reply, int k, std::span<const double> landmarks) {
+  const double lower = seat.lower()[k];
+  const double upper = seat.upper()[k];
+  const std::vector<double> values = probes(reply.strategy[k], lower, upper, landmarks);
+  for (std::size_t first = 0; first < values.size(); first += Seat::capacity) {
+    const auto count =
+        static_cast<int>(std::min<std::size_t>(Seat::capacity, values.size() - first));
+    seat.fill(reply.strategy, count);
+    std::copy_n(&values[first], count, seat.row(k));
+    take_best(seat, count, reply);
+  }
+
+  // Each round covers the gaps that the last one left beside its best.
+  constexpr int points = 32;
+  seat.fill(reply.strategy, points);
+  double reach = (upper - lower) / points;
+  while (reach > epsilon * std::max(std::abs(reply.strategy[k]), 1e-6 * (upper - lower)) / 2) {
+    const double gap = 2 * reach / points;
+    for (int i = 0; i < points; ++i) {
+      seat.row(k)[i] = std::clamp(reply.strategy[k] + (i + 0.5) * gap - reach, lower, upper);
+    }
+    take_best(seat, points, reply);
+    reach = gap;
+  }
+}
+
+}  // namespace
+
+std::vector<double> landmarks_of(const Match& match, const Vector& profile) {
+  constexpr double always_scanned = 8;
+  constexpr double max_work = 1e5;
+  const double width = static_cast<double>(profile.size()) / match.players;
+  if (width > always_scanned && match.players * width * width > max_work) {
+    return {};
+  }
+  std::vector<double> values(profile.begin(), profile.end());
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+void climb(Seat& seat, Reply& reply) {
+  // Slopes and steps are in units of each variable's range.
+  const auto free_slope = [&] {
+    Vector slope(seat.width());
+    seat.slopes(reply.strategy, slope);
+    const auto blocked = slope.isNaN() || (slope < 0 && reply.strategy <= seat.lower()) ||
+                         (slope > 0 && reply.strategy >= seat.upper());
+    constexpr double steepest = 1e150;
+    return Vector(blocked.select(0, (slope * seat.range()).min(steepest).max(-steepest)));
+  };
+  Curvature curvature;
+  Vector slope = free_slope();
+  const int max_steps = 50 + 10 * seat.width();
+  for (int steps = 0; steps < max_steps && (slope != 0).any() && !seat.match.run.must_halt();
+       ++steps) {
+    const Vector from = reply.strategy;
+    bool moved = false;
+    if (!curvature.empty()) {
+      const Vector direction = (slope == 0).select(0, curvature.direction(slope));
+      if ((direction * slope).sum() <= 4 * epsilon * std::abs(reply.payoff) ||
+          (direction.abs() * seat.range() <= 64 * epsilon * from.abs()).all()) {
+        return;  // What is left to gain is rounding.
+      }
+      moved =
+          direction.isFinite().all() && try_steps(seat, reply, direction * seat.range(), 4, 0.5, 8);
+    }
+    if (!moved) {
+      curvature.clear();
+      if (!try_steps(seat, reply, slope / slope.abs().maxCoeff() * seat.range(), 1, 0.25, 24)) {
+        return;
+      }
+    }
+    const Vector next = free_slope();
+    curvature.add((reply.strategy - from) / seat.range(), (next == 0).select(0, slope - next));
+    slope = next;
+  }
+}
+
+void scan(Seat& seat, Reply& reply, std::span<const double> landmarks) {
+  for (int k = 0; k < seat.width(); ++k) {
+    scan_variable(seat, reply, k, landmarks);
+  }
+}
+
+Reply polish(Seat& seat, const ConstView& start, std::span<const double> landmarks) {
+  Reply reply{start, seat.payoff(start)};
+  if (!landmarks.empty()) {
+    scan(seat, reply, landmarks);
+  }
+  if (seat.width() > 1 || landmarks.empty()) {
+    climb(seat, reply);
+  }
+  return reply;
+}
+
+Reply reply_to(Seat& seat, const Vector& profile, std::span<const Vector> hints,
+               std::span<const double> landmarks) {
+  Reply start{seat.match.part(profile, seat.player())};
+  hints = hints.last(std::min<std::size_t>(hints.size(), Seat::capacity - 1));
+  if (!hints.empty()) {
+    const int count = static_cast<int>(hints.size()) + 1;
+    seat.fill(start.strategy, count);
+    for (int i = 1; i < count; ++i) {
+      for (int k = 0; k < seat.width(); ++k) {
+        seat.row(k)[i] = seat.match.part(hints[i - 1], seat.player())[k];
+      }
+    }
+    take_best(seat, count, start);
+  }
+  return polish(seat, start.strategy, landmarks);
+}
+
+}  // namespace skerry::games

@@ -1,0 +1,39 @@
+// A player's quick, deterministic ways to a better strategy. They polish what the islands find, and
+// stand in for them inside iterations that need thousands of responses.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "nash/board.hpp"
+
+namespace skerry::games {
+
+struct Reply {
+  Vector strategy;
+  double payoff = lost;
+};
+
+/// The values in a profile, sorted: payoffs often jump where one player's value passes another's.
+/// A scan costs the square of a player's variables, so a game too large for scans has none.
+std::vector<double> landmarks_of(const Match& match, const Vector& profile);
+
+/// Uphill by projected L-BFGS, which follows the narrow valleys where random steps fail.
+void climb(Seat& seat, Reply& reply);
+
+/// Along one variable after another: a grid, the bounds, the landmarks and steps of every size,
+/// then ever closer round the best. It needs no slopes, so it lands on kinks and jumps.
+void scan(Seat& seat, Reply& reply, std::span<const double> landmarks);
+
+/// From `start`: a scan if there are landmarks, then a climb.
+Reply polish(Seat& seat, const ConstView& start, std::span<const double> landmarks);
+
+/// Polishes the best of the player's parts of `profile` and of `hints`. Hints are earlier
+/// responses, which keep a peak in view that only a global search could find.
+Reply reply_to(Seat& seat, const Vector& profile, std::span<const Vector> hints,
+               std::span<const double> landmarks);
+
+/// About how many evaluations `polish` makes.
+inline constexpr double polish_evaluations = 500;
+
+}  // namespace skerry::games

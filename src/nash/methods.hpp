@@ -1,0 +1,28 @@
+// Ways from a profile to a candidate equilibrium. Each fails on games that another solves, and none
+// is trusted: the solver examines whatever they return. `hints` are as for `reply_to`.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "nash/board.hpp"
+
+namespace skerry::games {
+
+/// Where every slope is zero or pushes against a bound, if Newton's method gets there. It is exact
+/// on smooth games, and indifferent to whether best responses converge.
+std::optional<Vector> solve_first_order(Match& match, const Vector& start);
+
+/// A fixed point of the players' responses, by Anderson's acceleration. It needs no slopes, so it
+/// solves games whose optima sit on kinks.
+Vector accelerate_responses(Match& match, const Vector& start, std::span<const Vector> hints);
+
+/// Players respond one after another, which settles games of congestion and coordination where
+/// simultaneous responses chase each other for ever.
+Vector take_turns(Match& match, const Vector& start, std::span<const Vector> hints);
+
+/// Evolves whole profiles towards the least regret. It is slow, and so for few variables, but it
+/// solves games in which responses jump, and finds the nearest thing in those with no equilibrium.
+Vector minimize_regret(Match& match, const Vector& start, std::span<const Vector> hints);
+
+}  // namespace skerry::games

@@ -1,0 +1,209 @@
+// A primal-dual interior-point method for the first-order conditions. Staying inside the box keeps
+// it off the singularities that payoffs have at their bounds, and finds which of a thousand firms
+// are priced out in a few steps. The Jacobian is never formed: GMRES multiplies by it through
+// differences of slopes, so a step's cost grows only as the game does.
+#include <algorithm>
+#include <cmath>
+
+#include "nash/least_squares.hpp"
+#include "nash/methods.hpp"
+
+namespace skerry::games {
+namespace {
+
+constexpr int max_steps = 100;
+constexpr int max_slow_steps = 8;
+
+/// Distances are in units of each variable's range.
+struct Iterate {
+  Vector profile;
+  Vector force;         ///< Minus the slope, scaled so that it is about a distance too.
+  Vector below, above;  ///< To the bounds. They are kept apart from the profile, which rounds them.
+  Vector floor, ceiling;  ///< How hard each bound pushes back.
+
+  [[nodiscard]] double gap() const { return (below * floor + above * ceiling).mean() / 2; }
+  [[nodiscard]] double merit() const {
+    return std::sqrt((force - floor + ceiling).square().sum() + (below * floor).square().sum() +
+                     (above * ceiling).square().sum());
+  }
+  /// Zero exactly where the first-order conditions hold.
+  [[nodiscard]] Vector residual() const { return force.max(-above).min(below); }
+};
+
+class Newton {
+ public:
+  explicit Newton(Match& match)
+      : match_(match),
+        board_(match),
+        movable_((match.upper > match.lower).cast<double>()),
+        exact_(match.objective.has_slopes()) {}
+
+  std::optional<Vector> solve(const Vector& start) {
+    Iterate now = begin(start);
+    const double precision = exact_ ? 1e-15 : 1e-11;
+    double centring = 0.1;
+    for (int steps = 0, slow = 0; steps < max_steps && slow < max_slow_steps; ++steps) {
+      const double merit = now.merit();
+      const Vector size = now.profile.abs() / match_.range + 1e-3 * now.below.min(now.above) + 1e-9;
+      if (!std::isfinite(merit) || (now.residual().abs() <= precision * size).all()) {
+        break;
+      }
+      match_.checkpoint();
+      const double length = advance(now, centring * now.gap());
+      const double progress = now.merit() / merit;
+      // Near a solution, a step that fails to gain has met the rounding of the slopes.
+      if (length == 0 || (progress > 0.5 && now.residual().abs().maxCoeff() < 100 * precision)) {
+        break;
+      }
+      slow = progress > 0.9 ? slow + 1 : 0;
+      centring = length > 0.9 ? std::clamp(progress * progress, 1e-6, 0.1) : 0.3;
+    }
+    if (!(now.residual().abs() < 1e-7).all()) {
+      return std::nullopt;
+    }
+    const auto touches = [](const Vector& distance, const Vector& push) {
+      return distance < 1e-9 && distance < 1e-3 * push;
+    };
+    return touches(now.below, now.floor)
+        .select(match_.lower, touches(now.above, now.ceiling).select(match_.upper, now.profile));
+  }
+
+ private:
+  Vector force_at(const Vector& profile) {
+    board_.set(profile);
+    return force_of(profile);
+  }
+  /// With the rivals still where `force_at` last put them.
+  Vector force_of(const Vector& moves) {
+    return (movable_ > 0).select(board_.slopes(moves) * scale_, 0);
+  }
+
+  /// The longest multiple of `direction` over which a difference of slopes is still a derivative.
+  [[nodiscard]] double difference_step(const Vector& profile, const Vector& direction) const {
+    const Vector size = (profile.abs() / match_.range).min(1);
+    const Vector step = exact_ ? Vector(3e-8 * size + 3e-11) : Vector(1e-5 * size + 1e-7);
+    return 1 / (direction.abs() / step).maxCoeff();
+  }
+
+  [[nodiscard]] Vector moved(const Vector& profile, const Vector& step) const {
+    return match_.clamp(profile + step * match_.range);
+  }
+
+  /// Scales each row of the Jacobian to about 1, and estimates its diagonal, from two probes.
+  void find_scales(const Vector& profile) {
+    Random random = match_.fresh_random();
+    scale_ = -match_.range;
+    const Vector force = force_at(profile);
+    const Vector together =
+        (profile - match_.lower < match_.upper - profile).select(movable_, -movable_);
+    const Vector apart = together.unaryExpr([&](double x) { return x * random.uniform(0.2, 1); });
+    const auto rate = [&](const Vector& direction, bool alone) -> Vector {
+      const double step = 100 * difference_step(profile, together);
+      const Vector there = moved(profile, step * direction);
+      return ((alone ? force_of(there) : force_at(there)) - force).abs() / step;
+    };
+    const Vector own = rate(together, true);
+    // A slope that never changes only pushes its variable to a bound, and may have any scale.
+    Vector row = own.max(rate(together, false)).max(rate(apart, false)).max(1e-3 * force.abs());
+    row = (row > 0 && row.isFinite()).select(row, 1);
+    scale_ /= row;
+    diagonal_ = (own > 1e-7 * row && own.isFinite()).select(own / row, Vector::Ones(row.size()));
+  }
+
+  /// Moves inside by as much as the start is wrong, so that a good start stays in its basin.
+  Iterate begin(const Vector& start) {
+    Iterate at;
+    const auto place = [&](const Vector& below, const Vector& above) {
+      at.below = (movable_ > 0).select((start - match_.lower) / match_.range, 0.5);
+      at.above = (movable_ > 0).select((match_.upper - start) / match_.range, 0.5);
+      const Vector shift = (below - at.below).max(0) - (above - at.above).max(0);
+      at.below += shift;
+      at.above -= shift;
+      at.profile = moved(start, shift);
+    };
+    const Vector hair = Vector::Constant(start.size(), 1e-9);
+    place(hair, hair);
+    find_scales(at.profile);
+    at.force = force_at(at.profile);
+    const double gap = std::max((at.residual() * at.force).abs().mean(), 1e-40);
+    const auto margin = [&](const Vector& push) -> Vector {
+      return (gap / push.max(std::sqrt(gap))).min(0.25);
+    };
+    const Vector before = at.profile;
+    place(margin(at.force), margin(-at.force));
+    if ((at.profile != before).any()) {
+      at.force = force_at(at.profile);
+    }
+    at.floor = gap / at.below;
+    at.ceiling = gap / at.above;
+    return at;
+  }
+
+  Vector newton_step(const Iterate& at, double gap) {
+    const Vector barrier = at.floor / at.below + at.ceiling / at.above;
+    const Vector target = gap / at.below - gap / at.above - at.force;
+    const double enough =
+        std::max((exact_ ? 1e-5 : 1e-3) * at.merit(), 1e-15 * target.matrix().norm());
+    const auto size = static_cast<double>(target.size());
+    const auto most = static_cast<int>(std::min({size, 400.0, std::max(30.0, 4e6 / size)}));
+    LeastSquares fit(target);
+    for (int i = 0; i < most && fit.left.matrix().norm() > enough; ++i) {
+      match_.checkpoint();
+      const Vector direction = (i == 0 ? target : fit.last_image()) / (diagonal_ + barrier);
+      const double step = difference_step(at.profile, direction);
+      if (!std::isfinite(step) ||
+          !fit.add(direction,
+                   (force_at(moved(at.profile, step * direction)) - at.force) / step +
+                       barrier * direction,
+                   1e-13)) {
+        break;
+      }
+    }
+    return fit.solution;
+  }
+
+  /// One step towards the point of the central path at `gap`. Returns its length, 0 if none helps.
+  double advance(Iterate& now, double gap) {
+    const Vector step = newton_step(now, gap);
+    if (!step.isFinite().all()) {
+      return 0;
+    }
+    const Vector floor_step = (gap - now.floor * step) / now.below - now.floor;
+    const Vector ceiling_step = (gap + now.ceiling * step) / now.above - now.ceiling;
+    const double fastest =
+        std::max({(-step / now.below).maxCoeff(), (step / now.above).maxCoeff(),
+                  (-floor_step / now.floor).maxCoeff(), (-ceiling_step / now.ceiling).maxCoeff()});
+    const double merit = now.merit();
+    const double approach = 1 - std::clamp(merit, 1e-8, 1e-2);
+    double length = fastest > approach ? approach / fastest : 1;
+    for (int tries = 0; tries < 12; ++tries, length /= 3) {
+      Iterate next{moved(now.profile, length * step), {},
+                   now.below + length * step,         now.above - length * step,
+                   now.floor + length * floor_step,   now.ceiling + length * ceiling_step};
+      next.force = force_at(next.profile);
+      if (next.merit() < (1 - 1e-4 * length) * merit) {
+        now = std::move(next);
+        return length;
+      }
+      if (merit < 1e-12) {
+        break;
+      }
+    }
+    return 0;
+  }
+
+  Match& match_;
+  Board board_;
+  Vector movable_;  ///< 1 or 0.
+  bool exact_;
+  Vector scale_;
+  Vector diagonal_;
+};
+
+}  // namespace
+
+std::optional<Vector> solve_first_order(Match& match, const Vector& start) {
+  return Newton(match).solve(start);
+}
+
+}  // namespace skerry::games

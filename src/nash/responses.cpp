@@ -1,0 +1,136 @@
+#include "nash/responses.hpp"
+
+#include <algorithm>
+
+#include "nash/local.hpp"
+
+namespace skerry::games {
+namespace {
+
+/// Half of the islands run each algorithm. The genetic one is the quicker where variables can be
+/// improved one at a time, and differential evolution where they must move together.
+detail::Search plan_search(const Match& match, Effort effort) {
+  int widest = 1;
+  for (int player = 0; player < match.players; ++player) {
+    widest = std::max(widest, match.box.width(player));
+  }
+  const auto width = static_cast<std::uint64_t>(std::min(widest, 200));
+
+  Options options{.population = 64, .algorithm = Algorithm::both};
+  options.differential.crossover = {0.1, 1};
+  options.migration.within = Topology::none;  // Islands that never meet find different peaks.
+  std::uint64_t survey = 0;
+  std::uint64_t generations = 0;
+  if (effort == Effort::brief) {
+    const NashOptions& user = match.options;
+    options.islands = user.islands.value_or(2);
+    options.population = user.population.value_or(options.population);
+    options.genetic = user.genetic;
+    generations = user.stop.generations.value_or(32 + 8 * width);
+    survey = std::min<std::uint64_t>(16, generations / 2);
+  } else {
+    // A dense survey finds a narrow peak among few variables, and is wasted on many.
+    survey = widest <= 4 ? 255 : 31;
+    generations = survey + 48 + 12 * width;
+    // Small games get more islands, as far as that takes no time to speak of.
+    const double island_nanoseconds = static_cast<double>(generations) * options.population *
+                                      match.players *
+                                      detail::nanoseconds_each({match.box, match.objective});
+    const double spare_nanoseconds = std::min(4e6 * widest * widest, 5e8);
+    options.islands =
+        2 * static_cast<int>(std::clamp(spare_nanoseconds / island_nanoseconds / 2, 2.0, 32.0));
+  }
+  options.stop.generations = generations;
+  // With no migration one epoch will do, and then no population need be stored.
+  options.migration.interval = static_cast<int>(std::clamp<std::uint64_t>(generations, 1, 1 << 20));
+  if (effort == Effort::brief && match.options.migration) {
+    options.migration = *match.options.migration;
+  }
+  detail::Search search(options, match.box.offsets, false);
+  search.plan.survey = survey;
+  return search;
+}
+
+/// The first island grew from the profile, and usually still sits on its peak. So its champion is
+/// polished, and also the best of the others.
+void polish_champions(Seat& seat, const detail::Snapshot& end, std::span<const double> landmarks,
+                      Responses& responses) {
+  const Match& match = seat.match;
+  const int player = seat.player();
+  Island other{player, std::min(1, end.plan->islands - 1)};
+  for (Island island = other; island.index < end.plan->islands; ++island.index) {
+    other = end.fitness(island) > end.fitness(other) ? island : other;
+  }
+  for (const int index : {0, other.index}) {
+    const Eigen::Map<const Vector> champions(end.profile<double>(index).data(), end.plan->genes);
+    // Single precision may have rounded a bound outwards.
+    const Vector start = match.part(champions, player).max(seat.lower()).min(seat.upper());
+    const Reply reply = polish(seat, start, landmarks);
+    responses.offer(match, player, reply.strategy, reply.payoff);
+  }
+}
+
+}  // namespace
+
+Responses::Responses(const Board& board)
+    : payoffs(board.payoffs(board.profile())),
+      moves(board.profile()),
+      gains((payoffs == lost).select(-lost, Vector::Zero(payoffs.size()))),
+      best_(payoffs) {}
+
+void Responses::offer(const Match& match, int player, const ConstView& strategy, double payoff) {
+  if (payoff > best_[player]) {
+    best_[player] = payoff;
+    gains[player] = payoff - payoffs[player];
+    match.part(moves, player) = strategy;
+  }
+}
+
+Responses respond(const Board& board, Effort effort) {
+  Match& match = board.match;
+  detail::Search search = plan_search(match, effort);
+  search.plan.key = match.fresh_key();
+  const kernel::Plan& plan = search.plan;
+  match.checkpoint((plan.generations + 1) * plan.all_islands() * plan.population);
+
+  const bool brief = effort == Effort::brief;
+  const std::string_view stage = brief ? "searching" : "checking";
+  match.report(stage);
+  const Vector& profile = board.profile();
+  const detail::RealProblem problem{match.box,
+                                    match.objective,
+                                    brief ? match.options.precision : Precision::f64,
+                                    {profile.data(), static_cast<std::size_t>(profile.size())},
+                                    board.context()};
+  const auto backend = detail::make_real_islands(search, problem, match.device, match.run);
+  const detail::Snapshot end = detail::drive(search, *backend, match.run, {});
+  match.evaluations += end.evaluations;
+  match.generations += end.generations;
+  match.checkpoint();
+
+  // Every gain is worked out again here, on the CPU and in double precision.
+  Responses responses(board);
+  const std::vector<double> landmarks = landmarks_of(match, profile);
+  board.each_player(2 * polish_evaluations,
+                    [&](Seat& seat) { polish_champions(seat, end, landmarks, responses); });
+  match.checkpoint();
+  return responses;
+}
+
+Responses respond_locally(const Board& board, std::span<const Vector> hints) {
+  const Match& match = board.match;
+  Responses responses(board);
+  const std::vector<double> landmarks = landmarks_of(match, board.profile());
+  board.each_player(polish_evaluations, [&](Seat& seat) {
+    const Reply reply = reply_to(seat, board.profile(), hints, landmarks);
+    responses.offer(match, seat.player(), reply.strategy, reply.payoff);
+  });
+  return responses;
+}
+
+double core_seconds(const Match& match, Effort effort) {
+  return plan_search(match, effort)
+      .core_seconds(detail::nanoseconds_each({match.box, match.objective}), {});
+}
+
+}  // namespace skerry::games

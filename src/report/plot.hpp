@@ -1,0 +1,43 @@
+// Charts, as SVG that takes its colours from the page.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "skerry/kernel/settings.hpp"
+
+namespace skerry::report {
+
+struct Point {
+  double x;
+  double y;
+};
+
+struct Series {
+  enum class Style : std::uint8_t {
+    trace,  ///< A line with a dot at each point.
+    curve,  ///< A line that breaks where it jumps.
+    mark,   ///< Rings.
+  };
+
+  std::string name;
+  Style style;
+  std::vector<Point> points;
+};
+
+struct Axis {
+  std::string name;
+  Bounds range;
+  bool logarithmic = false;  ///< Values below the range, such as 0, then sit on its lower end.
+};
+
+struct Plot {
+  Axis x;
+  Axis y;
+  std::vector<Series> series;  ///< Up to three.
+};
+
+std::string as_svg(const Plot& plot);
+
+}  // namespace skerry::report
