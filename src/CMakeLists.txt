@@ -22,8 +22,9 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_library(skerry STATIC ${sources} embedded_headers.cpp)
 add_library(skerry::skerry ALIAS skerry)
 target_compile_features(skerry PUBLIC cxx_std_20)
-target_compile_options(
-  skerry INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda;--expt-relaxed-constexpr>")
+# The standard is spelt out because Debian 12's CMake does not know that nvcc has C++20.
+set(nvcc_options -std=c++20 --extended-lambda --expt-relaxed-constexpr)
+target_compile_options(skerry INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${nvcc_options}>")
 target_include_directories(skerry PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:include>)
 target_link_libraries(skerry PRIVATE $<BUILD_INTERFACE:skerry_internal> fmt::fmt TBB::tbb

@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+include(GoogleTest)
+set(gtest GTest::gmock GTest::gtest_main)
+
+add_executable(unit_tests
+  formula_property_test.cpp formula_test.cpp game_file_test.cpp gpu_formula_test.cpp
+  io_test.cpp kernel_test.cpp nash_test.cpp)
+target_link_libraries(unit_tests PRIVATE skerry skerry_internal ${gtest})
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
+
+# The rest run on the best instruction set. These also run on the others.
+set(isas portable)
+if(TARGET skerry_avx2)
+  list(APPEND isas avx2)
+endif()
+foreach(isa IN LISTS isas)
+  add_test(NAME isa_${isa} COMMAND unit_tests --gtest_filter=Formula*:Nash.*)
+  set_tests_properties(isa_${isa} PROPERTIES ENVIRONMENT SKERRY_ISA=${isa}
+                       SKIP_REGULAR_EXPRESSION "this processor runs only")
+endforeach()
+
+foreach(name IN ITEMS genome lambda)
+  skerry_add_program(${name}_tests ${name}_test.cpp ${gtest})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+  if(SKERRY_HAS_NVCC)
+    gtest_discover_tests(${name}_tests_cuda TEST_PREFIX nvcc. DISCOVERY_MODE PRE_TEST)
+  endif()
+endforeach()
+
+if(SKERRY_HAS_NVCC)
+  add_library(driver_declarations OBJECT driver_declarations.cpp)
+  target_include_directories(driver_declarations SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_link_libraries(driver_declarations PRIVATE skerry_internal)
+endif()

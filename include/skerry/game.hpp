@@ -11,6 +11,7 @@
 #include "concepts.hpp"
 #include "detail/lambda_objective.hpp"
 
+SKERRY_HOST_TYPES_BEGIN
 namespace skerry {
 
 /// A player who maximises `payoff`, or a family of `count` such players.
@@ -117,3 +118,4 @@ class Game {
 };
 
 }  // namespace skerry
+SKERRY_HOST_TYPES_END

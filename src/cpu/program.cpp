@@ -1,7 +1,5 @@
 #include "cpu/program.hpp"
 
-#include <algorithm>
-
 #include "cpu/isa.hpp"
 
 namespace skerry::cpu {
@@ -11,20 +9,16 @@ void Program::run(const Inputs& inputs, const Value* rows, int stride, std::int6
                   int count, Value* out) const {
   struct Scratch {
     std::vector<Register> registers;
-    detail::Array<Value> storage;
+    detail::Array<std::byte> storage;
   };
   thread_local Scratch scratch;
   if (static_cast<int>(scratch.registers.size()) < registers) {
-    scratch.storage = {static_cast<std::size_t>(registers) * pass_lanes, 0};
+    scratch.storage = {registers * row_bytes, std::byte{}};
     scratch.registers.resize(registers);
   }
-  const auto run_program = chosen_isa().routines<Value>().run_program;
-  for (int done = 0; done < count; done += pass_lanes) {
-    run_program({code.data(), code.data() + code.size(), result, inputs,
-                 rows == nullptr ? nullptr : rows + done, stride, first + done,
-                 std::min(pass_lanes, count - done), out + done, scratch.registers.data(),
-                 scratch.storage.data()});
-  }
+  chosen_isa().routines<Value>().run_program({code.data(), code.data() + code.size(), inputs, rows,
+                                              stride, first, count, out, scratch.registers.data(),
+                                              scratch.storage.data()});
 }
 
 template void Program::run(const Inputs&, const double*, int, std::int64_t, int, double*) const;

@@ -1,5 +1,6 @@
-// A formula as instructions that each work on a whole batch of values, so that the cost of
-// interpreting them is paid once per batch.
+// A formula as instructions that each work on a block of up to eight vectors, so that the cost of
+// interpreting them is paid once per block. The latest result stays in the processor's registers,
+// as the accumulator, so a chain of operations touches memory only for its other operands.
 #pragma once
 
 #include <array>
@@ -33,21 +34,25 @@ enum class Space : std::uint8_t {
 };
 
 enum class Code : std::uint8_t {
-  // These give one value for the whole batch.
+  // These set the one value of the register `to`, which serves all lanes.
   constant,
   member,
   load,
   exact_once,
   call_once,
-  // These give a value for each lane.
-  fill,
+  repeat,  ///< Counts, and goes back to after instruction `offset` until it reaches `count`.
+  row,     ///< Points `to` at one of the candidates' rows.
+  // These set the accumulator, from itself and perhaps from the registers `from[1]` and `from[2]`.
+  splat,   ///< From the value `from[1]`.
   axis,
   gather,
-  row,
-  exact,
   call,
-  /// Counts on the register `to`, and goes back to `offset` until it reaches `count`.
-  repeat,
+  alone,  ///< The accumulator is every operand.
+  with_row,
+  with_value,
+  row_with,  ///< The accumulator is the second operand.
+  value_with,
+  select,
 };
 
 struct Instruction {
@@ -55,6 +60,8 @@ struct Instruction {
   kernel::Op op = kernel::Op::add;
   Function function = Function::exp;
   Space space = Space::constants;
+  bool takes = false;  ///< The accumulator first takes the row `from[0]`.
+  bool keeps = false;  ///< Its result is also stored, as the row `to`.
   int to = 0;
   std::array<int, 3> from{};
   int offset = 0;  ///< Of a load's array. For an axis, the lanes that share each of its values.
@@ -62,15 +69,14 @@ struct Instruction {
   double value = 0;
 };
 
-/// A register is a row of values, or one value that stands for a row.
+/// A register holds one value or a row. Values are always double, as addresses are among them.
 struct Register {
-  const void* data;
-  std::size_t step;  ///< 0 for one value.
+  const void* row;
   double value;
 };
 
-/// The lanes in one pass over a program. A few dozen such rows fit in the first-level cache.
-inline constexpr int pass_lanes = 128;
+/// The room for one register's row.
+inline constexpr std::size_t row_bytes = 512;
 
 /// What a program reads. `own` is `spaces[Space::own]` unless the lanes are candidates.
 struct Inputs {
@@ -78,12 +84,11 @@ struct Inputs {
   int member = 0;  ///< The player's place in its family.
 };
 
-/// One pass, over at most `pass_lanes` lanes.
+/// One run of a program, which leaves its result in the accumulator.
 template <class Value>
 struct Call {
   const Instruction* begin;
   const Instruction* end;
-  int result;
   const Inputs& inputs;
   const Value* rows;  ///< The candidates' genes.
   int stride;
@@ -91,13 +96,12 @@ struct Call {
   int count;
   Value* out;
   Register* registers;
-  Value* storage;  ///< `pass_lanes` for each register.
+  void* storage;  ///< `row_bytes` for each register.
 };
 
 struct Program {
   std::vector<Instruction> code;
   int registers = 0;
-  int result = 0;
 
   /// Evaluates `count` candidates, or the elements of a table from `first`. `rows` and `out` are
   /// aligned for vector loads, and padded to whole vectors.

@@ -28,18 +28,24 @@ class Assembler {
       case Step::Kind::compute:
         values_[step.node] = compute(step.node, node);
         break;
-      case Step::Kind::start:
-        values_[step.node] =
-            emit({.code = varies(node) ? Code::fill : Code::constant, .value = identity(node.op)});
+      case Step::Kind::start: {
+        const int neutral = emit({.code = Code::constant, .value = identity(node.op)});
+        values_[step.node] = varies(node) ? as_row(neutral) : neutral;
+        code_[values_[step.node]].keeps = true;
         break;
+      }
       case Step::Kind::open:
         loops_.push_back({emit({.code = Code::constant}), {}});
         counters_.at(node.loop.level) = loops_.back().counter;
+        accumulator_ = none;
         break;
-      case Step::Kind::accumulate:
-        emit({.code = varies(node) ? Code::exact : Code::exact_once, .op = node.op},
-             {values_[step.node], values_[node.args[0]]}, values_[step.node]);
+      case Step::Kind::accumulate: {
+        const int total = values_[step.node];
+        Instruction& update = code_[exact(node.op, {total, values_[node.args[0]]})];
+        update.to = total;
+        update.keeps = true;
         break;
+      }
       case Step::Kind::close:
         close(node.loop);
         break;
@@ -47,8 +53,9 @@ class Assembler {
   }
 
   cpu::Program finish(Id root) {
-    const int result = values_[root];
-    last_use_[result] = static_cast<int>(code_.size());
+    if (const int result = as_row(values_[root]); result != accumulator_) {
+      exact(Op::minimum, {result, result});
+    }
     std::vector<std::vector<int>> dying(code_.size() + 1);
     std::vector<int> registers(code_.size());
     std::vector<int> vacant;
@@ -64,19 +71,19 @@ class Assembler {
         }
         registers[at] = vacant.back();
         vacant.pop_back();
-        // A row is freed after its last reader has a register, since a result written over a
-        // single value would spoil the lanes that follow.
-        dying[std::min<std::size_t>(last_use_[at] + 1, code_.size())].push_back(instruction.to);
+        dying[last_use_[at] + 1].push_back(instruction.to);
       }
       instruction.to = registers[instruction.to];
       for (int& operand : instruction.from) {
         operand = registers[operand];
       }
     }
-    return {std::move(code_), count, registers[result]};
+    return {std::move(code_), count};
   }
 
  private:
+  static constexpr int none = -1;
+
   struct OpenLoop {
     int counter;
     std::vector<int> carried;  ///< Values from outside, which every turn needs again.
@@ -86,31 +93,68 @@ class Assembler {
     return (lanes_.candidates && node.own) || (node.free & axis_levels_) != 0;
   }
 
-  int emit(Instruction instruction, const std::vector<int>& operands = {}, int to = -1) {
+  [[nodiscard]] bool is_row(int value) const { return code_[value].code >= Code::row; }
+
+  /// Notes that the newest instruction reads `value` from its register.
+  void read(int value) {
+    last_use_[value] = static_cast<int>(code_.size()) - 1;
+    code_[value].keeps = true;
+    const auto loop =
+        std::ranges::find_if(loops_, [&](const OpenLoop& open) { return open.counter > value; });
+    if (loop != loops_.end()) {
+      loop->carried.push_back(value);
+    }
+  }
+
+  /// For an instruction on lanes, the first operand is the one for the accumulator, or `none`.
+  int emit(Instruction instruction, const std::vector<int>& operands = {}) {
     const int at = static_cast<int>(code_.size());
-    instruction.to = to < 0 ? at : to;
-    // Unused operands repeat the first, so the interpreter may read all three.
-    instruction.from.fill(operands.empty() ? instruction.to : operands.front());
-    std::ranges::copy(operands, instruction.from.begin());
+    const bool on_lanes = instruction.code > Code::row;
+    instruction.to = at;
+    instruction.from.fill(at);
     code_.push_back(instruction);
     last_use_.push_back(at);
-    for (const int value : operands) {
-      last_use_[value] = at;
-      const auto loop =
-          std::ranges::find_if(loops_, [&](const OpenLoop& open) { return open.counter > value; });
-      if (loop != loops_.end()) {
-        loop->carried.push_back(value);
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      const bool for_accumulator = on_lanes && i == 0;
+      if (operands[i] != none && !(for_accumulator && operands[i] == accumulator_)) {
+        code_[at].from.at(i) = operands[i];
+        code_[at].takes |= for_accumulator;
+        read(operands[i]);
       }
     }
-    return instruction.to;
+    if (on_lanes || instruction.code == Code::call_once) {
+      accumulator_ = on_lanes ? at : none;  // The maths library overwrites it.
+    }
+    return at;
+  }
+
+  int as_row(int value) { return is_row(value) ? value : emit({.code = Code::splat}, {none, value}); }
+
+  int exact(Op op, const std::vector<int>& operands) {
+    if (std::ranges::none_of(operands, [&](int value) { return is_row(value); })) {
+      return emit({.code = Code::exact_once, .op = op}, operands);
+    }
+    if (op == Op::select) {
+      return emit({.code = Code::select}, {as_row(operands[0]), as_row(operands[1]), as_row(operands[2])});
+    }
+    const int a = operands.front();
+    const int b = operands.back();
+    if (a == b) {
+      return emit({.code = Code::alone, .op = op}, {a});
+    }
+    if (b == accumulator_ || !is_row(a)) {
+      return emit({.code = is_row(a) ? Code::row_with : Code::value_with, .op = op}, {b, a});
+    }
+    return emit({.code = is_row(b) ? Code::with_row : Code::with_value, .op = op}, {a, b});
   }
 
   void close(Loop loop) {
     const OpenLoop open = loops_.back();
-    emit({.code = Code::repeat, .offset = open.counter, .count = loop.count}, {open.counter},
-         open.counter);
+    const int repeat = emit({.code = Code::repeat, .offset = open.counter, .count = loop.count}, {open.counter});
+    code_[repeat].to = open.counter;
+    accumulator_ = none;
     for (const int value : open.carried) {
-      last_use_[value] = static_cast<int>(code_.size()) - 1;
+      last_use_[value] = repeat;
     }
     loops_.pop_back();
   }
@@ -143,10 +187,12 @@ class Assembler {
             operands);
       }
       case Kind::exact:
-        return emit({.code = row ? Code::exact : Code::exact_once, .op = node.op}, operands);
+        return exact(node.op, operands);
       case Kind::call:
-        return emit({.code = row ? Code::call : Code::call_once, .function = node.function},
-                    operands);
+        for (int& operand : operands) {
+          operand = row ? as_row(operand) : operand;
+        }
+        return emit({.code = row ? Code::call : Code::call_once, .function = node.function}, operands);
       default:
         return emit({.code = Code::constant, .value = graph_.value(id).value_or(0)});
     }
@@ -160,6 +206,7 @@ class Assembler {
   std::unordered_map<Id, int> values_;
   std::vector<OpenLoop> loops_;
   std::array<int, 32> counters_{};
+  int accumulator_ = none;  ///< The value that it holds.
 };
 
 }  // namespace

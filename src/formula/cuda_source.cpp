@@ -12,8 +12,8 @@ namespace skerry::formula {
 namespace {
 
 constexpr std::string_view frame = R"(#include "islands.cuh"
-#include "skerry/kernel/operations.hpp"
-#include "skerry/kernel/reals.hpp"
+#include "operations.hpp"
+#include "reals.hpp"
 
 using namespace skerry;
 using namespace skerry::kernel;

@@ -63,9 +63,9 @@ void FormulaObjective::prepare_all(const double* profile, double* context, detai
   const cpu::Inputs in = inputs({{}, profile, context});
   for (const Group& group : groups_) {
     for (const ContextTable& entry : group.fitness.tables) {
-      // Short rows go to a thread in runs that fill whole passes.
+      // Short rows go to a thread in runs that fill whole chunks.
       const Table& table = entry.table;
-      const int run_of = std::max(1, 4 * cpu::pass_lanes / table.row_length());
+      const int run_of = std::max(1, 2 * Table::chunk / table.row_length());
       run.parallel((table.rows() + run_of - 1) / run_of,
                    2 * nanoseconds_per_operation * table.operations_per_row() * run_of,
                    [&](std::size_t begin, std::size_t end, int /*worker*/) {

@@ -23,12 +23,12 @@ Table::Table(const Graph& graph, Id the_root, std::vector<Loop> the_axes, Fold t
 
 void Table::fill(const cpu::Inputs& inputs, int begin, int end, double* out) const {
   const int length = row_length();
-  alignas(64) std::array<double, cpu::pass_lanes> terms;  // NOLINT(*-member-init): written first.
+  alignas(64) std::array<double, chunk> terms;  // NOLINT(*-member-init): written first.
   int row = begin;
   int column = 0;
   double folded = identity(op);
-  for (int first = begin * length; first < end * length; first += cpu::pass_lanes) {
-    const int count = std::min(cpu::pass_lanes, end * length - first);
+  for (int first = begin * length; first < end * length; first += chunk) {
+    const int count = std::min(chunk, end * length - first);
     code_.program.run<double>(inputs, nullptr, 0, first, count, terms.data());
     if (fold == Fold::none) {
       std::copy_n(terms.begin(), count, out + first);

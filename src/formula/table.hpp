@@ -21,6 +21,8 @@ double count_elements(std::span<const Loop> axes);
 
 class Table {
  public:
+  static constexpr int chunk = 256;  ///< Elements that are worked out together.
+
   Table(const Graph& graph, Id root, std::vector<Loop> axes, Fold fold = Fold::none,
         Op op = Op::add);
 

@@ -150,7 +150,7 @@ class HostIslands final : public Backend {
 /// Ends an island's epoch early when the run is called off.
 struct Halted {
   const Run& run;
-  SKERRY_INLINE bool operator()() const { return run.must_halt(); }
+  bool operator()() const { return run.must_halt(); }
 };
 
 /// Sets up island `id` at a thread's desk.

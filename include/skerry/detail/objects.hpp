@@ -10,6 +10,7 @@
 #include "../views.hpp"
 #include "portable.hpp"
 
+SKERRY_HOST_TYPES_BEGIN
 namespace skerry::detail {
 
 /// Stands for an optional lambda that was left out.
@@ -156,3 +157,4 @@ struct Objects {
 };
 
 }  // namespace skerry::detail
+SKERRY_HOST_TYPES_END

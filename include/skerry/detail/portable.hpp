@@ -7,12 +7,6 @@
 #define __device__  // NOLINT(bugprone-reserved-identifier)
 #endif
 
-// Kernels are templates for both devices, and nvcc warns of each use with a type that only the host
-// has, such as a vector. Such kernels are never launched.
-#if defined(__CUDACC__)
-#pragma nv_diag_suppress 20011, 20014
-#endif
-
 #include <type_traits>
 
 namespace skerry::detail {

@@ -11,8 +11,21 @@
 
 #if defined(__CUDA_ARCH__)
 #define SKERRY_UNROLL _Pragma("unroll")
-#else
+#elif defined(__CUDACC__)
 #define SKERRY_UNROLL
+#else
+#define SKERRY_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+// nvcc warns wherever a template for both devices meets a type that only the host has, such as a
+// map, though that kernel is never launched. These bracket such templates, and leave the user's own
+// code its warnings.
+#if defined(__CUDACC__)
+#define SKERRY_HOST_TYPES_BEGIN _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011, 20014")
+#define SKERRY_HOST_TYPES_END _Pragma("nv_diagnostic pop")
+#else
+#define SKERRY_HOST_TYPES_BEGIN
+#define SKERRY_HOST_TYPES_END
 #endif
 
 namespace skerry::kernel {

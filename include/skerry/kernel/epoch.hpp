@@ -4,6 +4,7 @@
 
 #include "migration.hpp"
 
+SKERRY_HOST_TYPES_BEGIN
 namespace skerry::kernel {
 
 /// Moves the brood into the population: all of it, or each that is no worse than its parent.
@@ -83,3 +84,4 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
 }
 
 }  // namespace skerry::kernel
+SKERRY_HOST_TYPES_END

@@ -3,6 +3,7 @@
 
 #include "selection.hpp"
 
+SKERRY_HOST_TYPES_BEGIN
 namespace skerry::kernel {
 
 /// The genome and fitness of an emigrant who left `from` at the end of `epoch`.
@@ -95,3 +96,4 @@ SKERRY_INLINE int send_migrants(Colony& colony, u64 epoch) {
 }
 
 }  // namespace skerry::kernel
+SKERRY_HOST_TYPES_END

@@ -18,24 +18,25 @@ SKERRY_INLINE int knock_out(const typename Team::Value* scores, int count,
 
   const auto stage = [&](int span) {
     const int seats = (count + span - 1) / span;
-    const auto enter = [&](Word seat, Word& who, Real& score) {
+    const auto enter = [&](int i, Word& who, Real& score) {
+      const Word seat = Team::iota(i);
       const auto taken = seat < Team::word(seats);
       who = span == 1 ? seat : Team::gather(winners, seat * Team::word(span), taken);
-      score = taken ? Team::gather(scores, taken ? who : Team::word(0))
-                    : Team::real(-infinity<double>());
+      score = span == 1 ? Team::load(scores + i) : Team::gather(scores, who);
+      score = taken ? score : Team::real(-infinity<double>());
     };
     Team::each_group(seats, [&](int i) {
       const Word seat = Team::iota(i);
       Word who;
       Real score;
-      enter(seat, who, score);
+      enter(i, who, score);
       SKERRY_UNROLL
       for (int gap = 1; gap < radix; gap *= 2) {
         if (gap < seats) {
           Word other;
           Real other_score;
           if constexpr (Team::group == 1) {
-            enter(seat ^ 1U, other, other_score);
+            enter(i ^ 1, other, other_score);
           } else {
             other = Team::exchange(who, gap);
             other_score = Team::exchange(score, gap);

@@ -30,7 +30,7 @@ struct BatchScorer {
 }  // namespace
 
 template <class Value>
-void run_epoch(const RealEpoch<Value>& job) {
+[[gnu::flatten]] void run_epoch(const RealEpoch<Value>& job) {
   // Local copies, which the compiler knows that no store to a row can change.
   const kernel::Plan plan = job.plan;
   const kernel::Terrain terrain = job.terrain;

@@ -3,153 +3,208 @@
 #include "cpu/lanes/vector.hpp"
 #include "cpu/program.hpp"
 
+// The accumulator stays in registers only if every lambda that touches it is inlined.
+#define SKERRY_LAMBDA __attribute__((always_inline))
+
 namespace skerry::cpu::SKERRY_ISA {
 namespace {
 
-template <class Value>
+/// Works on `N` vectors, from the lane `first`.
+template <class Value, int N>
 class Machine {
  public:
-  explicit Machine(const Call<Value>& call)
-      : call_(call),
-        registers_(call.registers),
-        storage_(reinterpret_cast<Real*>(call.storage)),
-        vectors_((call.count + L::width - 1) / L::width) {}
+  SKERRY_INLINE Machine(const Call<Value>& call, int first)
+      : call_(call), registers_(call.registers), first_(first) {}
 
-  void run() {
-    for (const Instruction* at = call_.begin; at != call_.end; ++at) {
-      if (at->code != Code::repeat) {
-        execute(*at);
-      } else if (const double next = registers_[at->to].value + 1; next < at->count) {
-        set(*at, next);
+  SKERRY_INLINE void run() {
+    const Instruction* const end = call_.end;
+    for (const Instruction* at = call_.begin; at != end; ++at) {
+      if (at->code > Code::row) {
+        execute_on_lanes(*at);
+      } else if (at->code != Code::repeat) {
+        execute_once(*at);
+      } else if (++registers_[at->to].value < at->count) {
         at = call_.begin + at->offset;
       }
     }
-    const Register result = registers_[call_.result];
-    for (std::size_t i = 0; i < vectors_; ++i) {
-      L::store(call_.out + i * L::width, read(result, i));
-    }
+    store(reinterpret_cast<Real*>(call_.out + first_));
   }
 
  private:
   using L = Vector<Value>;
   using Real = typename L::Real;
-  using Wide = Vector<double>;
+  static_assert(N * sizeof(Real) <= row_bytes);
 
-  static SKERRY_INLINE Real read(const Register& from, std::size_t i) {
-    return static_cast<const Real*>(from.data)[i * from.step];
-  }
-
-  SKERRY_INLINE double value(const Instruction& in, int operand) const {
+  [[nodiscard]] SKERRY_INLINE double value(const Instruction& in, int operand) const {
     return registers_[in.from[operand]].value;
   }
-  SKERRY_INLINE const double* array(const Instruction& in) const {
+  [[nodiscard]] SKERRY_INLINE const Real* row(const Instruction& in, int operand) const {
+    return static_cast<const Real*>(registers_[in.from[operand]].row);
+  }
+  [[nodiscard]] SKERRY_INLINE const double* array(const Instruction& in) const {
     return call_.inputs.spaces[static_cast<int>(in.space)] + in.offset;
   }
-  SKERRY_INLINE Real* row_of(const Instruction& in) const {
-    return storage_ + static_cast<std::size_t>(in.to) * (pass_lanes / L::width);
+  [[nodiscard]] SKERRY_INLINE std::ptrdiff_t address(const Instruction& in) const {
+    return static_cast<std::ptrdiff_t>(value(in, 0));
   }
 
-  /// Single values stay in double precision, as addresses are among them.
-  SKERRY_INLINE void set(const Instruction& in, double result) {
-    Real* const row = row_of(in);
-    *row = L::real(result);
-    registers_[in.to] = {row, 0, result};
-  }
-
-  /// Fills the instruction's row with `f(vector number)`.
+  /// Replaces each vector of the accumulator by `f(vector, its number)`.
   template <class F>
-  SKERRY_INLINE void fill(const Instruction& in, F f) {
-    Real* const row = row_of(in);
-    const std::size_t vectors = vectors_;
-    for (std::size_t i = 0; i < vectors; ++i) {
-      row[i] = f(i);
+  SKERRY_INLINE void update(F f) {
+#pragma GCC unroll 8
+    for (int i = 0; i < N; ++i) {
+      accumulator_[i] = f(accumulator_[i], i);
     }
-    registers_[in.to].data = row;
-    registers_[in.to].step = 1;
+  }
+  SKERRY_INLINE void take(const Real* from) {
+    update([=](Real /*old*/, int i) SKERRY_LAMBDA { return from[i]; });
+  }
+  SKERRY_INLINE void splat(Real all) {
+    update([=](Real /*old*/, int /*i*/) SKERRY_LAMBDA { return all; });
+  }
+  SKERRY_INLINE void store(Real* to) {
+    update([=](Real x, int i) SKERRY_LAMBDA { return to[i] = x; });
   }
 
-  SKERRY_INLINE void execute(const Instruction& in) {
+  SKERRY_INLINE void execute_once(const Instruction& in) {
+    Register& to = registers_[in.to];
     switch (in.code) {
       case Code::constant:
-        return set(in, in.value);
+        to.value = in.value;
+        break;
       case Code::member:
-        return set(in, call_.inputs.member);
+        to.value = call_.inputs.member;
+        break;
       case Code::load:
-        return set(in, array(in)[static_cast<std::ptrdiff_t>(value(in, 0))]);
-      case Code::exact_once:
-        return kernel::with_op(in.op, [&](auto tag) {
-          set(in, kernel::apply<tag.op, kernel::Scalar<double>>(value(in, 0), value(in, 1),
-                                                                value(in, 2)));
-        });
-      case Code::call_once:
-        // The vector function, so that equal arguments give equal results wherever they stand.
-        return with_function<Wide>(in.function, [&](auto f) {
-          set(in, f(Wide::real(value(in, 0)), Wide::real(value(in, 1)))[0]);
-        });
-      case Code::fill:
-        return fill(in, [&](std::size_t) { return L::real(in.value); });
+        to.value = array(in)[address(in)];
+        break;
       case Code::row:
-        registers_[in.to].data =
-            call_.rows + (static_cast<std::ptrdiff_t>(value(in, 0)) + in.offset) * call_.stride;
-        registers_[in.to].step = 1;
-        return;
-      case Code::exact:
-        return kernel::with_op(in.op, [&](auto tag) {
-          const Register a = registers_[in.from[0]];
-          const Register b = registers_[in.from[1]];
-          const Register c = registers_[in.from[2]];
-          fill(in, [=](std::size_t i) {
-            return kernel::apply<tag.op, L>(read(a, i), read(b, i), read(c, i));
-          });
+        to.row = call_.rows + first_ + (address(in) + in.offset) * call_.stride;
+        break;
+      case Code::exact_once:
+        to.value = kernel::with_op(in.op, [&](auto tag) SKERRY_LAMBDA {
+          return kernel::apply<decltype(tag)::op, kernel::Scalar<double>>(value(in, 0), value(in, 1), value(in, 2));
         });
+        break;
+      default:
+        to.value = call_once(in.function, value(in, 0), value(in, 1));
+        splat(Real{});  // Tells the compiler that the accumulator need not outlive a call.
+    }
+  }
+
+  /// The vector function, so that equal arguments give equal results wherever they stand.
+  static double call_once(Function function, double a, double b) {
+    Doubles first = Vector<double>::real(a);
+    const Doubles second = Vector<double>::real(b);
+    call_function<Vector<double>>(function, &first, &second, 1);
+    return first[0];
+  }
+
+  /// The other operand is `other(i)`.
+  template <bool Reversed, class Other>
+  SKERRY_INLINE void combine(kernel::Op op, Other other) {
+    kernel::with_op(op, [&](auto tag) SKERRY_LAMBDA {
+      constexpr kernel::Op known = decltype(tag)::op;
+      if constexpr (kernel::arity(known) == 2) {
+        update([&](Real x, int i) SKERRY_LAMBDA {
+          return Reversed ? kernel::apply<known, L>(other(i), x) : kernel::apply<known, L>(x, other(i));
+        });
+      }
+    });
+  }
+
+  SKERRY_INLINE void execute_on_lanes(const Instruction& in) {
+    if (in.takes) {
+      take(row(in, 0));
+    }
+    const auto from_row = [other = row(in, 1)](int i) SKERRY_LAMBDA { return other[i]; };
+    const auto from_value = [other = value(in, 1)](int /*i*/) SKERRY_LAMBDA { return L::real(other); };
+    auto* const own_row = reinterpret_cast<Real*>(static_cast<char*>(call_.storage) + in.to * row_bytes);
+    switch (in.code) {
+      case Code::splat:
+        splat(from_value(0));
+        break;
+      case Code::with_row:
+        combine<false>(in.op, from_row);
+        break;
+      case Code::with_value:
+        combine<false>(in.op, from_value);
+        break;
+      case Code::row_with:
+        combine<true>(in.op, from_row);
+        break;
+      case Code::value_with:
+        combine<true>(in.op, from_value);
+        break;
+      case Code::alone:
+        kernel::with_op(in.op, [&](auto tag) SKERRY_LAMBDA {
+          update([](Real x, int /*i*/) SKERRY_LAMBDA { return kernel::apply<decltype(tag)::op, L>(x, x, x); });
+        });
+        break;
+      case Code::select:
+        update([&, no = row(in, 2)](Real x, int i) SKERRY_LAMBDA {
+          return kernel::apply<kernel::Op::select, L>(x, from_row(i), no[i]);
+        });
+        break;
       case Code::call:
-        return with_function<L>(in.function, [&](auto f) {
-          const Register a = registers_[in.from[0]];
-          const Register b = registers_[in.from[1]];
-          fill(in, [=](std::size_t i) { return f(read(a, i), read(b, i)); });
-        });
+        store(own_row);
+        call_function<L>(in.function, own_row, row(in, 1), N);
+        take(own_row);
+        break;
       default:
         if constexpr (L::wide) {
           execute_in_table(in);
         }
     }
+    if (in.keeps) {
+      store(own_row);
+      registers_[in.to].row = own_row;
+    }
   }
 
   /// Only tables have axes and addresses that differ between lanes, and they are always double.
-  void execute_in_table(const Instruction& in) {
+  SKERRY_INLINE void execute_in_table(const Instruction& in) {
     if (in.code == Code::gather) {
-      const Register at = registers_[in.from[0]];
-      fill(in, [=, from = array(in)](std::size_t i) {
-        return L::gather(from, L::to_word(read(at, i)));
-      });
+      update([from = array(in)](Real at, int /*i*/) SKERRY_LAMBDA { return L::gather(from, L::to_word(at)); });
       return;
     }
     // Whole division. The half keeps a rounded reciprocal from tipping it over.
-    const auto quotient = [](Real whole, double inverse) {
-      return L::floor((whole + L::real(0.5)) * L::real(inverse));
+    const auto quotient = [](Real whole, int by) SKERRY_LAMBDA {
+      return L::floor((whole + L::real(0.5)) * L::real(1.0 / by));
     };
-    Real lanes{};
-    for (int lane = 0; lane < L::width; ++lane) {
-      lanes[lane] = static_cast<double>(call_.first + lane);
-    }
-    const double count = in.count;
-    fill(in, [=, per_value = 1.0 / in.offset, per_turn = 1.0 / count](std::size_t i) {
-      const Real steps = quotient(lanes + L::real(static_cast<double>(i * L::width)), per_value);
-      return steps - L::real(count) * quotient(steps, per_turn);
+    const Real lanes = L::to_real(L::iota(0)) + L::real(static_cast<double>(call_.first + first_));
+    update([&](Real /*old*/, int i) SKERRY_LAMBDA {
+      const Real steps = quotient(lanes + L::real(i * L::width), in.offset);
+      return steps - L::real(in.count) * quotient(steps, in.count);
     });
   }
 
   const Call<Value>& call_;
   Register* registers_;
-  Real* storage_;
-  std::size_t vectors_;
+  int first_;
+  Real accumulator_[N]{};  // NOLINT(modernize-avoid-c-arrays): std::array would be shared code.
 };
+
+/// A last, short block steps back to overlap the one before it.
+template <class Value, int N>
+[[gnu::noinline]] void run_blocks(const Call<Value>& call, int vectors) {
+  for (int done = 0; done < vectors; done += N) {
+    Machine<Value, N>(call, kernel::lesser(done, vectors - N) * Vector<Value>::width).run();
+  }
+}
 
 }  // namespace
 
 template <class Value>
 void run_program(const Call<Value>& call) {
-  Machine<Value>(call).run();
+  const int vectors = (call.count + Vector<Value>::width - 1) / Vector<Value>::width;
+  if (vectors >= 8) {
+    run_blocks<Value, 8>(call, vectors);
+  } else if (vectors >= 4) {
+    run_blocks<Value, 4>(call, vectors);
+  } else {
+    run_blocks<Value, 1>(call, vectors);
+  }
 }
 
 template void run_program(const Call<double>&);

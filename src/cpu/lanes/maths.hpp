@@ -65,12 +65,13 @@ SKERRY_INLINE typename L::Real exp_of_any(typename L::Real x) {
   return vanishes ? L::real(0) : exp(vanishes ? L::real(0) : x);
 }
 
-/// Calls `use(f)`, where `f(a, b)` is the function on vectors of `L`.
-template <class L, class Use>
-SKERRY_INLINE void with_function(Function function, Use use) {
-  using Real = typename L::Real;
+/// Replaces each of the `count` vectors of `a` by the function of it, and perhaps of one of `b`.
+template <class L, class Real = typename L::Real>
+void call_function(Function function, Real* a, const Real* b, int count) {
   if (function == Function::exp) {
-    use([](Real a, Real /*unused*/) { return exp_of_any<L>(a); });
+    for (int i = 0; i < count; ++i) {
+      a[i] = exp_of_any<L>(a[i]);
+    }
     return;
   }
   Real (*unary)(Real) = nullptr;
@@ -85,10 +86,8 @@ SKERRY_INLINE void with_function(Function function, Use use) {
     SKERRY_UNARY_FUNCTIONS(SKERRY_UNARY)
     SKERRY_BINARY_FUNCTIONS(SKERRY_BINARY)
   }
-  if (unary != nullptr) {
-    use([=](Real a, Real /*unused*/) { return unary(a); });
-  } else if (binary != nullptr) {
-    use(binary);
+  for (int i = 0; i < count; ++i) {
+    a[i] = binary != nullptr ? binary(a[i], b[i]) : unary(a[i]);
   }
 }
 

@@ -129,13 +129,14 @@ struct Vector {
     return x;
   }
 
-  /// Whole numbers below 2^23 in single precision, or 2^52 in double, as words.
-  static SKERRY_INLINE Word to_word(Real x) {
-    const Real shift = real(Slot{1} << kernel::Format<T>::mantissa);
-    return as<Word>(x + shift) - as<Word>(shift);
-  }
+  /// Both are for whole numbers below 2^23 in single precision, or 2^52 in double.
+  static SKERRY_INLINE Word to_word(Real x) { return as<Word>(x + unit()) - as<Word>(unit()); }
+  static SKERRY_INLINE Real to_real(Word n) { return as<Real>(n + as<Word>(unit())) - unit(); }
 
  private:
+  /// The least number whose last bit is worth 1.
+  static SKERRY_INLINE Real unit() { return real(Slot{1} << kernel::Format<T>::mantissa); }
+
   template <class To, class From>
   static SKERRY_INLINE To as(From from) {
     return __builtin_bit_cast(To, from);
