@@ -19,8 +19,11 @@ std::unique_ptr<detail::Backend> make(const detail::Search& search,
   auto work = [&search, problem, &run, run_epoch, context_size, context = std::move(context)](
                   const kernel::World& world, const detail::Desk<Value>& desk, int island,
                   kernel::u64 epoch) mutable {
-    const kernel::Terrain terrain{problem.box.lowers.data(), problem.box.uppers.data(),
-                                  problem.start.data(), context.data(), context_size};
+    const kernel::Terrain terrain{.lowers = problem.box.lowers.data(),
+                                  .uppers = problem.box.uppers.data(),
+                                  .start = problem.start.data(),
+                                  .context = context.data(),
+                                  .context_size = context_size};
     run_epoch({search.plan, world, terrain, problem.objective, run, desk, island, epoch});
   };
   return std::make_unique<detail::HostIslands<Value, Value, double>>(

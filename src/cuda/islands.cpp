@@ -85,6 +85,10 @@ class GpuIslands final : public detail::Backend {
     const std::size_t workspace = workspace_bytes(plan_, job, shape.lodging);
     const bool global = shape.lodging == Lodging::global;
     const std::size_t context = plan_.rivals ? job.terrain.context_size * sizeof(double) : 0;
+    if (shape.cube) {
+      terrain_.cube = true;
+      terrain_.side = {job.terrain.lowers.front(), job.terrain.uppers.front()};
+    }
     shared_bytes_ = global ? 0 : workspace;
     size_launch(shape.threads, (global ? workspace : 0) + context);
     allocate(search, job, global ? workspace : 0);

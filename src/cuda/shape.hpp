@@ -32,15 +32,19 @@ inline detail::KernelShape choose_shape(const detail::Search& search, const deta
 
   const kernel::Plan& plan = search.plan;
   const int width = plan.genes / plan.kingdoms == plan.widest ? plan.widest : 0;
+  const auto constant = [](std::span<const double> values) {
+    return !values.empty() && std::ranges::min(values) == std::ranges::max(values);
+  };
+  const bool cube = constant(job.terrain.lowers) && constant(job.terrain.uppers);
   const std::size_t genome = plan.widest * job.gene_bytes;
   if (job.code.tailored && plan.stride() <= max_threads && genome <= thread_brood_bytes &&
       genome * plan.stride() <= block_brood_bytes &&
       workspace_bytes(plan, job, Lodging::registers) <= shared_memory) {
-    return {plan, Lodging::registers, job.precision, plan.stride(), width};
+    return {plan, Lodging::registers, job.precision, plan.stride(), width, cube};
   }
   const bool fits = workspace_bytes(plan, job, Lodging::shared) <= shared_memory;
   return {plan, fits ? Lodging::shared : Lodging::global, job.precision,
-          std::min(plan.stride(), looping_threads), width};
+          std::min(plan.stride(), looping_threads), width, cube};
 }
 
 }  // namespace skerry::cuda

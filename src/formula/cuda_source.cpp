@@ -38,7 +38,7 @@ struct Formulas {{
 }};
 
 extern "C" __global__ void __launch_bounds__({threads})
-evolve(Plan plan, const World world, const cuda::Launch launch, const Terrain terrain) {{
+evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain) {{
   // Constants, so that the compiler drops the operators that this search does not use.
   plan.population = {population};
   plan.widest = {widest};
@@ -46,6 +46,10 @@ evolve(Plan plan, const World world, const cuda::Launch launch, const Terrain te
   plan.algorithm = Algorithm({algorithm});
   plan.genetic.selection = Selection({selection});
   plan.genetic.elite = {elite};
+  plan.genetic.crossover = {crossover};
+  plan.genetic.mutation = {mutation};
+  plan.survey = {survey};
+  terrain.cube = {cube};
   plan.migration.within = Topology({within});
   plan.migration.between = Topology({between});
   plan.migration.migrants = {migrants};
@@ -220,7 +224,7 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
       fmt::arg("width", shape.width), fmt::arg("rivals", plan.rivals),
       fmt::arg("algorithm", static_cast<int>(plan.algorithm)),
       fmt::arg("selection", static_cast<int>(plan.genetic.selection)),
-      fmt::arg("elite", plan.genetic.elite),
+      fmt::arg("elite", plan.genetic.elite), fmt::arg("crossover", plan.genetic.crossover), fmt::arg("mutation", plan.genetic.mutation), fmt::arg("survey", plan.survey == 0 ? "0" : "plan.survey"), fmt::arg("cube", shape.cube),
       fmt::arg("within", static_cast<int>(plan.migration.within)),
       fmt::arg("between", static_cast<int>(plan.migration.between)),
       fmt::arg("migrants", plan.migration.migrants),

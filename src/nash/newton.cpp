@@ -40,12 +40,12 @@ class Newton {
 
   std::optional<Vector> solve(const Vector& start) {
     Iterate now = begin(start);
-    const double precision = exact_ ? 1e-15 : 1e-11;
+    const double precision = exact_ ? 2e-15 : 1e-11;
     double centring = 0.1;
     for (int steps = 0, slow = 0; steps < max_steps && slow < max_slow_steps; ++steps) {
       const double merit = now.merit();
       const Vector size = now.profile.abs() / match_.range + 1e-3 * now.below.min(now.above) + 1e-9;
-      if (!std::isfinite(merit) || (now.residual().abs() <= precision * size).all()) {
+      if (!std::isfinite(merit) || (now.residual().abs() <= precision * size.max(size.mean()).min(1e3 * size)).all()) {
         break;
       }
       match_.checkpoint();
@@ -81,7 +81,7 @@ class Newton {
   /// The longest multiple of `direction` over which a difference of slopes is still a derivative.
   [[nodiscard]] double difference_step(const Vector& profile, const Vector& direction) const {
     const Vector size = (profile.abs() / match_.range).min(1);
-    const Vector step = exact_ ? Vector(3e-8 * size + 3e-11) : Vector(1e-5 * size + 1e-7);
+    const Vector step = exact_ ? Vector(1e-6 * size + 1e-9) : Vector(1e-5 * size + 1e-7);
     return 1 / (direction.abs() / step).maxCoeff();
   }
 
@@ -98,7 +98,7 @@ class Newton {
         (profile - match_.lower < match_.upper - profile).select(movable_, -movable_);
     const Vector apart = together.unaryExpr([&](double x) { return x * random.uniform(0.2, 1); });
     const auto rate = [&](const Vector& direction, bool alone) -> Vector {
-      const double step = 100 * difference_step(profile, together);
+      const double step = 10 * difference_step(profile, together);
       const Vector there = moved(profile, step * direction);
       return ((alone ? force_of(there) : force_at(there)) - force).abs() / step;
     };
@@ -143,19 +143,27 @@ class Newton {
     const Vector barrier = at.floor / at.below + at.ceiling / at.above;
     const Vector target = gap / at.below - gap / at.above - at.force;
     const double enough =
-        std::max((exact_ ? 1e-5 : 1e-3) * at.merit(), 1e-15 * target.matrix().norm());
+        std::max((exact_ ? 1e-4 : 1e-3) * at.merit(), 1e-15 * target.matrix().norm());
     const auto size = static_cast<double>(target.size());
     const auto most = static_cast<int>(std::min({size, 400.0, std::max(30.0, 4e6 / size)}));
     LeastSquares fit(target);
-    for (int i = 0; i < most && fit.left.matrix().norm() > enough; ++i) {
+    double before = -lost;
+    for (int i = 0; i < most; ++i) {
       match_.checkpoint();
-      const Vector direction = (i == 0 ? target : fit.last_image()) / (diagonal_ + barrier);
+      const double left = fit.left.matrix().norm();
+      if (!(left > enough)) {
+        break;
+      }
+      // What is left makes the steadiest basis, unless it has hardly changed (Jiránek and
+      // Rozložník's adaptive simpler GMRES, 2010).
+      const Vector direction = (left < 0.9 * before ? fit.left : fit.last_image()) / (diagonal_ + barrier);
+      before = left;
       const double step = difference_step(at.profile, direction);
       if (!std::isfinite(step) ||
           !fit.add(direction,
                    (force_at(moved(at.profile, step * direction)) - at.force) / step +
                        barrier * direction,
-                   1e-13)) {
+                   1e-10)) {
         break;
       }
     }

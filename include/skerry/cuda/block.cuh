@@ -34,6 +34,15 @@ struct Block : kernel::Scalar<T> {
     }
   }
 
+  template <class F>
+  static __device__ __forceinline__ auto ahead(F f) {
+    if constexpr (Covers) {
+      return [value = f(static_cast<int>(threadIdx.x))](int /*i*/) { return value; };
+    } else {
+      return f;
+    }
+  }
+
   /// The value of the lane whose number differs from this one's in the bit `gap`.
   template <class U>
   static __device__ __forceinline__ U exchange(U value, int gap) {

@@ -19,6 +19,7 @@ struct KernelShape {
   Precision precision;
   int threads;
   int width;  ///< Of every genome, or 0 if they differ.
+  bool cube;  ///< See `kernel::Terrain`.
 };
 
 /// A fused kernel. It takes a `Plan`, a `World`, a `Launch`, a `Terrain` and perhaps one more

@@ -81,13 +81,13 @@ struct Objects {
   SKERRY_INLINE void select(Colony& colony, u64 generation) const {
     if constexpr (Ops::selects) {
       const int population = colony.plan.population;
+      Colony::Team::sync();
       Colony::Team::each(population, [&](int i) {
         Random random(colony.moment(Purpose::select, generation), i);
         const auto parent = static_cast<int>(
             ops.select(colony.island, View<double>(colony.fitness, population), random));
         colony.pool[i] = kernel::clamp(parent, 0, population - 1);
       });
-      Colony::Team::sync();
       kernel::keep_elite(colony);
     } else {
       kernel::select_parents(colony, generation);

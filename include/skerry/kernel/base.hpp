@@ -53,6 +53,12 @@ SKERRY_INLINE T clamp(T value, T lower, T upper) {
   return lesser(greater(value, lower), upper);
 }
 
+/// `&&` with no branch, for bools and for vectors' masks.
+template <class Mask>
+SKERRY_INLINE Mask both(Mask a, Mask b) {
+  return a & b;
+}
+
 template <class T>
 SKERRY_INLINE constexpr T round_up(T value, T multiple) {
   return (value + multiple - 1) / multiple * multiple;

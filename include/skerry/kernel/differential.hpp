@@ -21,6 +21,7 @@ SKERRY_INLINE void ask_differential(Colony& colony, const Box& box, u64 generati
   const u32 least_rate = odds16(settings.crossover.lower);
   const int rates = static_cast<int>(odds16(settings.crossover.upper) - least_rate) + 1;
 
+  Team::sync();
   Team::each(population, [&](int i) {
     auto random = colony.stream(Purpose::breed, generation, i);
     const auto first = pick<Team>(random.next(), population - 1);

@@ -7,7 +7,8 @@
 SKERRY_HOST_TYPES_BEGIN
 namespace skerry::kernel {
 
-/// Moves the brood into the population: all of it, or each that is no worse than its parent.
+/// Moves the brood into the population: all of it, or each that is no worse than its parent. A lane
+/// writes only its own individual, so an algorithm syncs before it reads any other.
 template <class Colony, class Species>
 SKERRY_INLINE void tell(Colony& colony, const Species& species, bool replace_all) {
   using Team = typename Colony::Team;
@@ -51,12 +52,12 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
     const u64 generation = before + step;
     const bool rescoring = step == 0 && !founding;
     bool replace_all = step == 0;
-    if (rescoring) {
-      Team::each(plan.population, [&](int i) { species.copy_to_brood(colony, i); });
-    } else if (generation <= plan.survey) {
-      species.spawn(colony, generation);
-    } else {
+    if (step > 0 && (plan.survey == 0 || generation > plan.survey)) {
       replace_all = species.ask(colony, generation);
+    } else if (rescoring) {
+      Team::each(plan.population, [&](int i) { species.copy_to_brood(colony, i); });
+    } else {
+      species.spawn(colony, generation);
     }
     if (blind) {
       Team::each(plan.population, [&](int i) {
@@ -68,8 +69,8 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
     }
     Team::sync();
     tell(colony, species, replace_all);
-    Team::sync();
   } while (++step <= last && !halted());
+  Team::sync();
 
   const int champion = send_migrants<Champion>(colony, epoch);
   Team::each_one(1, [&](int) {

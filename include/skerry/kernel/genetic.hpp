@@ -26,15 +26,22 @@ SKERRY_INLINE void ask_genetic(Colony& colony, const Species& species, u64 gener
   const Genetic& genetic = colony.plan.genetic;
   const int population = colony.plan.population;
   species.select(colony, generation);
-  Team::each(population, [&](int i) {
+  // Most of a block would stand idle through the last rounds of a knock-out.
+  const auto streams = Team::ahead([&](int i) {
     auto random = colony.stream(Purpose::breed, generation, i);
+    random.refill();
+    return random;
+  });
+  Team::sync();
+  Team::each(population, [&](int i) {
+    auto random = streams(i);
     const auto mate = pick<Team>(random.next(), population).index;
     const auto dice = random.next();
     const auto ordinary = Team::iota(i) >= Team::word(genetic.elite);
     const Mating<Team> mating{
         Team::load(colony.pool + i), Team::gather(colony.pool, mate), ordinary,
-        ordinary && (dice >> 16) < Team::word(odds16(genetic.crossover)),
-        ordinary && (dice & Team::word(0xffff)) < Team::word(odds16(genetic.mutation))};
+        both(ordinary, (dice >> 16) < Team::word(odds16(genetic.crossover))),
+        both(ordinary, (dice & Team::word(0xffff)) < Team::word(odds16(genetic.mutation)))};
     species.breed(colony, generation, i, mating, random);
   });
 }

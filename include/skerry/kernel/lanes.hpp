@@ -8,6 +8,7 @@
 //   each(n, f)        calls f(i) to cover individuals 0..n, a lane from i upwards for each
 //   each_group(n, f)  the same in whole groups, whose lanes may `exchange` values
 //   each_one(n, f)    calls f(i) once for every i
+//   ahead(f)          f, perhaps worked out now for the lanes that `each` will give
 //   sync()            makes every write visible to the whole team
 #pragma once
 
@@ -109,6 +110,10 @@ struct Serial : Lanes {
     for (int i = 0; i < count; ++i) {
       f(i);
     }
+  }
+  template <class F>
+  static SKERRY_INLINE F ahead(F f) {
+    return f;
   }
   static SKERRY_INLINE void sync() {}
 };

@@ -61,10 +61,15 @@ class Stream {
         island_(moment.island | static_cast<u32>(moment.generation >> 32) << 24),
         generation_(static_cast<u32>(moment.generation)) {}
 
+  /// Makes the next four words now.
+  SKERRY_INLINE void refill() {
+    ready_ = philox<L>({L::word(block_++), who_, L::word(island_), L::word(generation_)}, key_);
+    left_ = 4;
+  }
+
   SKERRY_INLINE Word next() {
     if (left_ == 0) {
-      ready_ = philox<L>({L::word(block_++), who_, L::word(island_), L::word(generation_)}, key_);
-      left_ = 4;
+      refill();
     }
     // Shifting instead of indexing keeps the words in a GPU's registers.
     const Word word = ready_.a;

@@ -11,6 +11,8 @@ namespace skerry::kernel {
 struct Terrain {
   const double* lowers = nullptr;
   const double* uppers = nullptr;
+  bool cube = false;  ///< Whether all genes have the same bounds, which then need no loads.
+  Bounds side{};
   /// Optional. It joins the first island of each kingdom, and stands in for rivals who don't
   /// evolve.
   const double* start = nullptr;
@@ -21,11 +23,11 @@ struct Terrain {
 
   template <class Team>
   [[nodiscard]] SKERRY_INLINE typename Team::Real lower(int gene) const {
-    return Team::real(lowers[gene]);
+    return Team::real(cube ? side.lower : lowers[gene]);
   }
   template <class Team>
   [[nodiscard]] SKERRY_INLINE typename Team::Real upper(int gene) const {
-    return Team::real(uppers[gene]);
+    return Team::real(cube ? side.upper : uppers[gene]);
   }
 };
 
@@ -120,14 +122,15 @@ struct Reals {
     const auto along =
         mating.crosses ? fraction<Team>(Team::trim(sizes << 16)) * Team::real(2) - Team::real(0.5)
                        : zero;
-    // A product of two bytes favours long steps: a quarter are within 16 times of the range.
-    constexpr u32 scales = Format<typename Team::Value>::mantissa + 4;
-    const Word product = (mutant.rest >> 24) * ((mutant.rest >> 16) & Team::word(0xff));
-    const auto step = mating.mutates ? (fraction<Team>(sizes) * Team::real(2) - Team::real(1)) *
-                                           halved<Team>((product * Team::word(scales)) >> 16)
-                                     : zero;
+    // Half of the steps are long enough to cross to another peak, and the rest are of any size.
+    constexpr u32 long_scales = 6;
+    constexpr u32 all_scales = Format<typename Team::Value>::mantissa + 4;
+    const Word scales = (mutant.rest >> 31) != Team::word(0) ? Team::word(long_scales) : Team::word(all_scales);
+    const Word scale = (((mutant.rest >> 19) & Team::word(0xfff)) * scales) >> 12;
+    const auto size = (fraction<Team>(sizes) * Team::real(2) - Team::real(1)) * halved<Team>(scale);
+    const auto step = mating.mutates ? size : zero;
     Word coins = colony.width > 1 ? random.next() : Team::word(0);
-    const auto mixes = mating.crosses && (coins & Team::word(1)) != Team::word(0);
+    const auto mixes = both(mating.crosses, (coins & Team::word(1)) != Team::word(0));
 
     colony.brood.each_gene(colony.width, [&](int k) {
       coins = k % 32 == 31 ? random.next() : coins >> 1;

@@ -6,18 +6,19 @@
 
 namespace skerry::kernel {
 
-/// Plays a knock-out bracket among neighbours and returns the champion, the first among equals.
-/// `winners[p]` becomes the winner of the match across the gap before seat p, and `winners[0]` the
-/// champion. A group of lanes plays as many rounds as it can in registers between two syncs.
+/// Plays a knock-out bracket among neighbours. `winners[p]` becomes the winner of the match across
+/// the gap before seat p, and `winners[0]` the champion, the first among equals. A group of lanes
+/// plays as many rounds as it can in registers. Each lane starts from the score at its own seat, so
+/// no sync is needed before, but one is after.
 template <class Team>
-SKERRY_INLINE int knock_out(const typename Team::Value* scores, int count,
-                            typename Team::Slot* winners) {
+SKERRY_INLINE void knock_out(const typename Team::Value* scores, int count,
+                             typename Team::Slot* winners) {
   using Real = typename Team::Real;
   using Word = typename Team::Word;
   constexpr int radix = Team::group > 2 ? Team::group : 2;
 
-  const auto stage = [&](int span) {
-    const int seats = (count + span - 1) / span;
+  // Each of `seats` stands for `span` individuals.
+  const auto stage = [&](int span, int seats) {
     const auto enter = [&](int i, Word& who, Real& score) {
       const Word seat = Team::iota(i);
       const auto taken = seat < Team::word(seats);
@@ -32,7 +33,7 @@ SKERRY_INLINE int knock_out(const typename Team::Value* scores, int count,
       enter(i, who, score);
       SKERRY_UNROLL
       for (int gap = 1; gap < radix; gap *= 2) {
-        if (gap < seats) {
+        if (span == 1 || gap < seats) {
           Word other;
           Real other_score;
           if constexpr (Team::group == 1) {
@@ -42,7 +43,7 @@ SKERRY_INLINE int knock_out(const typename Team::Value* scores, int count,
             other_score = Team::exchange(score, gap);
           }
           // A lane keeps the winner of the last match that it hosts.
-          const auto loses = other_score > score && (seat & Team::word(gap - 1)) == Team::word(0);
+          const auto loses = both(other_score > score, (seat & Team::word(gap - 1)) == Team::word(0));
           who = loses ? other : who;
           score = loses ? other_score : score;
         }
@@ -53,14 +54,27 @@ SKERRY_INLINE int knock_out(const typename Team::Value* scores, int count,
         Team::scatter(winners, seat * Team::word(span), who, seat < Team::word(seats));
       }
     });
-    Team::sync();
   };
 
-  stage(1);
-  for (int span = radix; span < count; span *= radix) {
-    stage(span);
+  // Two stages are enough for most blocks, and written out, their sizes are constants.
+  stage(1, count);
+  int seats = (count + radix - 1) / radix;
+  if (seats > 1) {
+    Team::sync();
+    stage(radix, seats);
   }
-  return static_cast<int>(winners[0]);
+  for (int span = radix * radix; span < count; span *= radix) {
+    seats = (seats + radix - 1) / radix;
+    Team::sync();
+    stage(span, seats);
+  }
+}
+
+template <class Colony>
+SKERRY_INLINE int find_greatest(Colony& colony, const typename Colony::Value* scores) {
+  knock_out<typename Colony::Team>(scores, colony.plan.population, colony.bracket);
+  Colony::Team::sync();
+  return static_cast<int>(colony.bracket[0]);
 }
 
 /// Calls `visit(rank, individual)` on the `count` fittest, best first. It costs a bracket each.
@@ -77,7 +91,7 @@ SKERRY_INLINE void each_of_the_best(Colony& colony, int count, Visit visit) {
     scores = colony.scratch;
   }
   for (int rank = 0; rank < count; ++rank) {
-    const int best = knock_out<Team>(scores, population, colony.bracket);
+    const int best = find_greatest(colony, scores);
     visit(rank, best);
     Team::each_one(1, [&](int) { colony.scratch[best] = -infinity<Value>(); });
     Team::sync();
@@ -94,13 +108,14 @@ SKERRY_INLINE int find_worst(Colony& colony, bool finite_only) {
     Team::store(colony.scratch + i, fitness == lost ? (finite_only ? lost : -lost) : -fitness);
   });
   Team::sync();
-  return knock_out<Team>(colony.scratch, colony.plan.population, colony.bracket);
+  return find_greatest(colony, colony.scratch);
 }
 
 template <class Colony>
 SKERRY_INLINE void select_by_tournament(Colony& colony, u64 generation) {
   using Team = typename Colony::Team;
   const int population = colony.plan.population;
+  Team::sync();
   Team::each(population, [&](int i) {
     auto random = colony.stream(Purpose::select, generation, i);
     auto winner = pick<Team>(random.next(), population).index;
@@ -113,7 +128,6 @@ SKERRY_INLINE void select_by_tournament(Colony& colony, u64 generation) {
     }
     Team::store(colony.pool + i, winner);
   });
-  Team::sync();
 }
 
 /// Turns `from` into running sums, by doubling, and returns the one of the two rows that has them.
@@ -165,18 +179,19 @@ SKERRY_INLINE void select_in_proportion(Colony& colony, u64 generation) {
         Team::gather(colony.fitness, seat) == lost ? Team::word(colony.bracket[0]) : seat;
     Team::store(colony.pool + i, total > zero ? found : stays);
   });
-  Team::sync();
 }
 
 /// Puts the elite at the head of the pool.
 template <class Colony>
 SKERRY_INLINE void keep_elite(Colony& colony) {
   using Team = typename Colony::Team;
+  Team::sync();
   each_of_the_best(colony, colony.plan.genetic.elite, [&](int rank, int best) {
     Team::each_one(1, [&](int) { colony.pool[rank] = best; });
   });
 }
 
+/// The caller syncs before it reads the pool.
 template <class Colony>
 SKERRY_INLINE void select_parents(Colony& colony, u64 generation) {
   const Genetic& genetic = colony.plan.genetic;
