@@ -11,7 +11,7 @@ constexpr int size = 16;
 using Board = std::array<signed char, size>;  // Each column's row.
 
 int main() {
-  const auto spawn = [] __host__ __device__(Island, Random& random) {
+  const auto spawn = [] __host__ __device__(Island, Random & random) {
     Board board{};
     for (auto& row : board) {
       row = random.below<signed char>(size);
@@ -28,18 +28,20 @@ int main() {
     }
     return -attacks;
   };
-  const auto mutate = [] __host__ __device__(Island, Board& board, Random& random) {
+  const auto mutate = [] __host__ __device__(Island, Board & board, Random & random) {
     const int column = random.below(size);
     board[column] = random.below<signed char>(size);
   };
-  const auto cross = [] __host__ __device__(Island, Board child, const Board& other, Random& random) {
+  const auto cross = [] __host__ __device__(Island, Board child, const Board& other,
+                                            Random& random) {
     for (int column = random.below(size); column < size; ++column) {
       child[column] = other[column];
     }
     return child;
   };
 
-  const auto result = skerry::evolve({.stop = {.generations = 10'000, .target = 0}}, spawn, evaluate, mutate, cross);
+  const auto result = skerry::evolve({.stop = {.generations = 10'000, .target = 0}}, spawn,
+                                     evaluate, mutate, cross);
 
   for (const int row : result.best()) {
     std::printf("%d ", row);

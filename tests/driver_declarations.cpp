@@ -28,7 +28,8 @@ static_assert(alike(&Driver::load_module, cuModuleLoadData));
 static_assert(alike(&Driver::module_function, cuModuleGetFunction));
 static_assert(alike(&Driver::function_attribute, cuFuncGetAttribute));
 static_assert(alike(&Driver::set_function_attribute, cuFuncSetAttribute));
-static_assert(alike(&Driver::blocks_per_multiprocessor, cuOccupancyMaxActiveBlocksPerMultiprocessor));
+static_assert(alike(&Driver::blocks_per_multiprocessor,
+                    cuOccupancyMaxActiveBlocksPerMultiprocessor));
 static_assert(alike(&Driver::launch, cuLaunchKernel));
 static_assert(alike(&Driver::launch_cooperative, cuLaunchCooperativeKernel));
 
@@ -38,11 +39,15 @@ constexpr bool equal(Ours ours, Theirs theirs) {
 }
 
 static_assert(equal(DeviceAttribute::multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
-static_assert(equal(DeviceAttribute::capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR));
-static_assert(equal(DeviceAttribute::capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
-static_assert(equal(DeviceAttribute::shared_memory_per_block, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+static_assert(equal(DeviceAttribute::capability_major,
+                    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR));
+static_assert(equal(DeviceAttribute::capability_minor,
+                    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+static_assert(equal(DeviceAttribute::shared_memory_per_block,
+                    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
 static_assert(equal(FunctionAttribute::max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
-static_assert(equal(FunctionAttribute::max_dynamic_shared_memory, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
+static_assert(equal(FunctionAttribute::max_dynamic_shared_memory,
+                    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
 static_assert(equal(out_of_memory, CUDA_ERROR_OUT_OF_MEMORY));
 
 }  // namespace

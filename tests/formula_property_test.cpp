@@ -8,7 +8,12 @@ namespace {
 
 /// A random payoff, profile and player.
 struct Trial {
-  explicit Trial(int seed) : maker(seed), payoff(maker.make()), game(Game::parse(maker.game(payoff))), player(maker.random.below(maker.members)), profile(draw(game.variables())) {}
+  explicit Trial(int seed)
+      : maker(seed),
+        payoff(maker.make()),
+        game(Game::parse(maker.game(payoff))),
+        player(maker.random.below(maker.members)),
+        profile(draw(game.variables())) {}
 
   std::vector<double> draw(int count) {
     std::vector<double> values(count);
@@ -39,7 +44,8 @@ TEST(FormulaProperty, AgreesWithAPlainEvaluator) {
     const auto fitness = fitness_of(trial.game, trial.player, trial.profile, candidates);
     for (const std::size_t i : {std::size_t{0}, candidates.size() / 2, candidates.size() - 1}) {
       const double expected = trial.expected(candidates[i]);
-      ASSERT_NEAR(fitness[i], expected, 1e-9 * (1 + std::abs(expected))) << trial.maker.game(trial.payoff);
+      ASSERT_NEAR(fitness[i], expected, 1e-9 * (1 + std::abs(expected)))
+          << trial.maker.game(trial.payoff);
     }
   }
 }
@@ -56,7 +62,8 @@ TEST(FormulaProperty, SlopesAgreeWithDifferences) {
       up[k] += step;
       down[k] -= step;
       const double expected = (trial.expected(up) - trial.expected(down)) / (2 * step);
-      ASSERT_NEAR(slopes[k], expected, 1e-4 * (1 + std::abs(expected)) + 1e-7 * std::abs(trial.expected(up)))
+      ASSERT_NEAR(slopes[k], expected,
+                  1e-4 * (1 + std::abs(expected)) + 1e-7 * std::abs(trial.expected(up)))
           << "variable " << k << trial.maker.game(trial.payoff);
     }
   }

@@ -10,7 +10,8 @@
 namespace skerry::test {
 
 /// A player's fitness for each of `candidates`, against `profile`.
-inline std::vector<double> fitness_of(const Game& game, int player, const std::vector<double>& profile,
+inline std::vector<double> fitness_of(const Game& game, int player,
+                                      const std::vector<double>& profile,
                                       const std::vector<std::vector<double>>& candidates) {
   const detail::Objective& objective = game.objective();
   std::vector<double> context(objective.context_size());
@@ -24,11 +25,13 @@ inline std::vector<double> fitness_of(const Game& game, int player, const std::v
       rows.data()[k * stride + i] = candidates[i][k];
     }
   }
-  objective.score({{{player, 0}, profile.data(), context.data()}, rows.data(), stride, count, fitness.data()});
+  objective.score(
+      {{{player, 0}, profile.data(), context.data()}, rows.data(), stride, count, fitness.data()});
   return {fitness.data(), fitness.data() + count};
 }
 
-inline std::vector<double> slopes_of(const Game& game, int player, const std::vector<double>& profile,
+inline std::vector<double> slopes_of(const Game& game, int player,
+                                     const std::vector<double>& profile,
                                      const std::vector<double>& own) {
   std::vector<double> context(game.objective().context_size());
   detail::Run run(1, {});

@@ -52,7 +52,8 @@ struct Fault {
 
 void expect_faults(std::initializer_list<Fault> faults) {
   for (const auto& [text, place, message] : faults) {
-    EXPECT_THAT(error_in(text), testing::AllOf(StartsWith(fmt::format("g.toml:{}", place)), HasSubstr(message)));
+    EXPECT_THAT(error_in(text),
+                testing::AllOf(StartsWith(fmt::format("g.toml:{}", place)), HasSubstr(message)));
   }
 }
 
@@ -125,7 +126,8 @@ TEST(GameFile, ExplainsWrongFormulas) {
       {with_payoff("cost[q[1]]"), "8:18", "cannot depend on a variable"},
       {with_payoff("sum(j in 1..2.5, j)"), "8:25", "whole numbers"},
       {with_payoff("sum(j in 1..n, j) + j"), "8:33", "unknown name 'j'"},
-      {with_player("variables = { x = [0, 1] }\nmaximize = 'me'"), "3:13", "give the player a count"},
+      {with_player("variables = { x = [0, 1] }\nmaximize = 'me'"), "3:13",
+       "give the player a count"},
       {"[define]\na = 'b'\nb = 'a'\n" + with_payoff("a"), "3:6", "a uses b uses a"},
   });
 }
@@ -172,9 +174,11 @@ TEST(GameFile, RefusesWhatPassesALimit) {
       {with_payoff(repeat("sum(i in 1..2, ", 9)), "8:", "limit of 8"},
       {with_payoff("sum(i in 1..1e8, i)"), "8:22", "limit is 10000000"},
       {with_payoff("sum(i in 1..1e6, sum(j in 1..1e6, sin(i*j*q[me])))"), "8:12", "operations"},
-      {with_payoff("sum(i in 1..1e6, sum(j in 1..1e6, q[mod(i*j, 3) + 1]))"), "8:", "too many cases"},
+      {with_payoff("sum(i in 1..1e6, sum(j in 1..1e6, q[mod(i*j, 3) + 1]))"),
+       "8:", "too many cases"},
       {with_variables("x = [0, 1]") + "count = 1e9", "4:9", "from 1 to 100000"},
-      {with_variables("x = { bounds = [0, 1], size = 1e4 }") + "count = 1e4", "2:15", "1000000 in all"},
+      {with_variables("x = { bounds = [0, 1], size = 1e4 }") + "count = 1e4", "2:15",
+       "1000000 in all"},
       {"a = " + repeat("[", 100'000), "1:", "depth"},
       {repeat("a.", 1'000'000) + "a = 1", "1:", "limit of 256"},
       {"[" + repeat("'a' . ", 1'000'000) + "a]", "1:", "limit of 256"},

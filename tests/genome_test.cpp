@@ -41,7 +41,8 @@ TEST(Genome, NeedsNoDefaultConstructor) {
     int value;
   };
   const auto result = evolve(
-      {.stop = {.generations = 30}}, [](Island, Random& random) { return Wrapped(random.below(10)); },
+      {.stop = {.generations = 30}},
+      [](Island, Random& random) { return Wrapped(random.below(10)); },
       [](Island, const Wrapped& genome, Random&) { return genome.value; }, leave_alone, keep_first);
   EXPECT_EQ(result.best().value, 9);
 }
@@ -63,7 +64,9 @@ TEST(Genome, MayBeABool) {
 }
 
 TEST(Evolve, PassesOnALambdasException) {
-  const auto fail = [](Island at, Variables, Random&) { return at.index == 5 ? throw std::domain_error("five") : 0.0; };
+  const auto fail = [](Island at, Variables, Random&) {
+    return at.index == 5 ? throw std::domain_error("five") : 0.0;
+  };
   EXPECT_THROW(evolve_reals({.threads = 2}, {{0, 1}}, fail), std::domain_error);
 }
 
@@ -71,12 +74,13 @@ TEST(Evolve, EvaluatesNothingOutsideTheBoundsAndCountsEveryCall) {
   for (const auto algorithm : {Algorithm::genetic, Algorithm::differential}) {
     std::uint64_t calls = 0;
     bool inside = true;
-    const auto result = evolve_reals({.threads = 1, .population = 13, .algorithm = algorithm, .stop = {.generations = 200}},
-                                     {{2, 2}, {-1, 0.1}}, [&](Island, Variables x, Random&) {
-                                       ++calls;
-                                       inside = inside && x[0] == 2 && x[1] >= -1 && x[1] <= 0.1;
-                                       return x[1];
-                                     });
+    const auto result = evolve_reals(
+        {.threads = 1, .population = 13, .algorithm = algorithm, .stop = {.generations = 200}},
+        {{2, 2}, {-1, 0.1}}, [&](Island, Variables x, Random&) {
+          ++calls;
+          inside = inside && x[0] == 2 && x[1] >= -1 && x[1] <= 0.1;
+          return x[1];
+        });
     EXPECT_TRUE(inside);
     EXPECT_EQ(result.evaluations, calls);
     EXPECT_NEAR(result.fitness(), 0.1, 1e-12);
@@ -107,8 +111,9 @@ TEST(Evolve, NamesABadSettingAndWhatWouldWork) {
   EXPECT_THAT(error({.stop = {.seconds = 0}}), HasSubstr("above 0 seconds"));
   EXPECT_THAT(error({.device = Device::cuda}), HasSubstr("compiled by nvcc"));
   EXPECT_THAT(error({.islands = 1 << 23, .population = 1 << 21}), HasSubstr("fewer or smaller"));
-  EXPECT_THAT(error_of([] { evolve_reals({}, {{1, 0}}, [](Island, Variables, Random&) { return 0; }); }),
-              HasSubstr("variable 0 has the bounds [1, 0]"));
+  EXPECT_THAT(
+      error_of([] { evolve_reals({}, {{1, 0}}, [](Island, Variables, Random&) { return 0; }); }),
+      HasSubstr("variable 0 has the bounds [1, 0]"));
 }
 
 const auto by_value = [](Island, int, Random&) {};

@@ -25,10 +25,22 @@ const std::vector<Variant>& variants() {
   static const std::vector<Variant> all{
       {{.population = 64, .algorithm = Algorithm::both}, Precision::f64, false, Lodging::registers},
       {{.population = 500, .migration = {.interval = 4}}, Precision::f64, true, Lodging::registers},
-      {{.population = 37, .migration = {.within = Topology::full, .interval = 3, .migrants = 2}, .genetic = {.selection = Selection::proportional, .elite = 3}},
-       Precision::f32, true, Lodging::registers},
-      {{.population = 1030, .migration = {.interval = 5}, .algorithm = Algorithm::differential}, Precision::f32, false, Lodging::shared},
-      {{.population = 5000, .migration = {.interval = 5}, .genetic = {.selection = Selection::tournament}}, Precision::f64, true, Lodging::global},
+      {{.population = 37,
+        .migration = {.within = Topology::full, .interval = 3, .migrants = 2},
+        .genetic = {.selection = Selection::proportional, .elite = 3}},
+       Precision::f32,
+       true,
+       Lodging::registers},
+      {{.population = 1030, .migration = {.interval = 5}, .algorithm = Algorithm::differential},
+       Precision::f32,
+       false,
+       Lodging::shared},
+      {{.population = 5000,
+        .migration = {.interval = 5},
+        .genetic = {.selection = Selection::tournament}},
+       Precision::f64,
+       true,
+       Lodging::global},
   };
   return all;
 }
@@ -36,16 +48,23 @@ const std::vector<Variant>& variants() {
 std::string every_function() {
   std::string sum = "sqrt(y) + floor(y) + (y <= 1 or y > 2) + (y > 0 and x[1] == y)";
   for (const auto& [name, arity, evaluate] : formula::functions()) {
-    sum += fmt::format(" + {}({}{})", name, name == "acosh" ? "1 + y" : "y", arity == 2 ? ", x[2]" : "");
+    sum += fmt::format(" + {}({}{})", name, name == "acosh" ? "1 + y" : "y",
+                       arity == 2 ? ", x[2]" : "");
   }
-  return fmt::format("[players.p]\nvariables = {{ x = {{ bounds = [0.1, 0.9], size = 2 }}, y = [0.1, 0.9] }}\nmaximize = '{}'", sum);
+  return fmt::format(
+      "[players.p]\nvariables = {{ x = {{ bounds = [0.1, 0.9], size = 2 }}, y = [0.1, 0.9] "
+      "}}\nmaximize = '{}'",
+      sum);
 }
 
 void expect_compiles(const Game& game, const Variant& variant) {
   constexpr std::size_t h100_shared_memory = 227 << 10;
   const detail::Search search(variant.options, game.box().offsets, variant.rivals);
   const auto& objective = dynamic_cast<const formula::FormulaObjective&>(game.objective());
-  const detail::GpuJob job{{.function = {}, .tailored = true}, cuda::value_bytes(variant.precision), sizeof(double), variant.precision};
+  const detail::GpuJob job{{.function = {}, .tailored = true},
+                           cuda::value_bytes(variant.precision),
+                           sizeof(double),
+                           variant.precision};
   const detail::KernelShape shape = cuda::choose_shape(search, job, h100_shared_memory);
   EXPECT_EQ(shape.lodging, variant.lodging);
   EXPECT_THAT(cuda::compile(objective.cuda_source(shape), 90), testing::StartsWith("\177ELF"));
@@ -62,7 +81,8 @@ std::vector<double> champions(const Game& game, const Variant& variant, Device d
   const std::vector<double> start(game.variables(), 0.25);
   std::vector<double> context(game.objective().context_size());
   game.objective().prepare_all(start.data(), context.data(), run);
-  const detail::RealProblem problem{game.box(), game.objective(), variant.precision, start, context};
+  const detail::RealProblem problem{game.box(), game.objective(), variant.precision, start,
+                                    context};
   const auto backend = detail::make_real_islands(search, problem, device, run);
   const detail::Snapshot end = detail::drive(search, *backend, run, {});
   std::vector<double> all;
@@ -112,20 +132,26 @@ TEST_F(Gpu, GivesTheBitsOfTheCpuForExactOperations) {
   for (int seed = 0; seed < 15; ++seed) {
     const Game game = random_game(seed);
     const auto& variant = variants()[seed % variants().size()];
-    EXPECT_EQ(champions(game, variant, Device::cuda), champions(game, variant, Device::cpu)) << "seed " << seed;
+    EXPECT_EQ(champions(game, variant, Device::cuda), champions(game, variant, Device::cpu))
+        << "seed " << seed;
   }
 }
 
 TEST_F(Gpu, AgreesOnEveryFunctionAndRepeatsItself) {
   const Game game = Game::parse(every_function());
   const std::vector<double> gpu = champions(game, variants()[0], Device::cuda);
-  EXPECT_THAT(gpu, testing::Pointwise(testing::DoubleNear(1e-9), champions(game, variants()[0], Device::cpu)));
+  EXPECT_THAT(gpu, testing::Pointwise(testing::DoubleNear(1e-9),
+                                      champions(game, variants()[0], Device::cpu)));
   EXPECT_EQ(gpu, champions(game, variants()[0], Device::cuda));
 }
 
 TEST_F(Gpu, SaysWhenItIsOutOfMemory) {
-  const NashOptions huge{.device = Device::cuda, .method = Method::coevolution, .islands = 1 << 20, .population = 1 << 20};
-  EXPECT_THAT(error_of([&] { nash(random_game(1), huge); }), testing::HasSubstr("fewer or smaller islands"));
+  const NashOptions huge{.device = Device::cuda,
+                         .method = Method::coevolution,
+                         .islands = 1 << 20,
+                         .population = 1 << 20};
+  EXPECT_THAT(error_of([&] { nash(random_game(1), huge); }),
+              testing::HasSubstr("fewer or smaller islands"));
 }
 
 }  // namespace

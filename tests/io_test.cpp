@@ -45,11 +45,13 @@ TEST_F(Files, AreReplacedThroughLinksAndKeepTheirPermissions) {
 }
 
 TEST_F(Files, FailWithTheirNameAndTheCause) {
-  EXPECT_THAT(error_of([&] { io::read_file(folder / "none", 10); }), HasSubstr("none: No such file"));
+  EXPECT_THAT(error_of([&] { io::read_file(folder / "none", 10); }),
+              HasSubstr("none: No such file"));
   EXPECT_THAT(error_of([&] { io::read_file(folder, 10); }), HasSubstr("Is a directory"));
   EXPECT_THAT(error_of([] { io::read_file("/dev/zero", 1 << 20); }), HasSubstr("limit of 1 MiB"));
   EXPECT_THAT(error_of([] { io::write_file("/dev/full", "x"); }), HasSubstr("No space left"));
-  EXPECT_THAT(error_of([&] { io::require_writable(folder / "no" / "x"); }), HasSubstr("No such file"));
+  EXPECT_THAT(error_of([&] { io::require_writable(folder / "no" / "x"); }),
+              HasSubstr("No such file"));
 }
 
 TEST_F(Files, TheCacheMakesEachKernelOnce) {

@@ -25,7 +25,8 @@ TEST(Philox, MatchesItsAuthorsLibrary) {
     const philox4x32_ctr_t counter{{random(), random(), random(), random()}};
     const philox4x32_key_t key{{random(), random()}};
     const auto theirs = philox4x32_R(7, counter, key);
-    const auto ours = philox<Scalar<double>>({counter[0], counter[1], counter[2], counter[3]}, {key[0], key[1]});
+    const auto ours =
+        philox<Scalar<double>>({counter[0], counter[1], counter[2], counter[3]}, {key[0], key[1]});
     ASSERT_THAT(theirs.v, testing::ElementsAre(ours.a, ours.b, ours.c, ours.d));
   }
 }
@@ -65,13 +66,19 @@ TEST(Random, HasTheRightMoments) {
 }
 
 /// The parents that selection picks from a population with this fitness.
-std::vector<int> parents(const std::vector<double>& fitness, const Genetic& genetic, u64 generation = 1) {
-  const Plan plan{.key = make_key(3, 0), .population = static_cast<int>(fitness.size()), .migration = {}, .genetic = genetic, .differential = {}};
+std::vector<int> parents(const std::vector<double>& fitness, const Genetic& genetic,
+                         u64 generation = 1) {
+  const Plan plan{.key = make_key(3, 0),
+                  .population = static_cast<int>(fitness.size()),
+                  .migration = {},
+                  .genetic = genetic,
+                  .differential = {}};
   const std::vector<int> offsets{0, 1};
   const World world{offsets.data()};
   const Workspace room(plan.stride(), sizeof(double), 0, 0);
   const detail::Array<std::byte> memory(room.bytes, {});
-  auto colony = detail::settle<Team, double>(plan, world, {0, room, memory.data(), nullptr, nullptr}, 0);
+  auto colony =
+      detail::settle<Team, double>(plan, world, {0, room, memory.data(), nullptr, nullptr}, 0);
   std::ranges::copy(fitness, colony.fitness);
   select_parents(colony, generation);
   return {colony.pool, colony.pool + fitness.size()};
@@ -122,7 +129,8 @@ TEST(Selection, TheWheelIsProportionalToFitness) {
 }
 
 TEST(Selection, TheEliteHeadThePoolInOrder) {
-  for (const auto selection : {Selection::knockout, Selection::tournament, Selection::proportional}) {
+  for (const auto selection :
+       {Selection::knockout, Selection::tournament, Selection::proportional}) {
     std::vector<int> pool = parents({5, 9, 1, 7, 3, 8}, {.selection = selection, .elite = 3});
     pool.resize(3);
     EXPECT_THAT(pool, testing::ElementsAre(1, 5, 3));

@@ -24,7 +24,7 @@ Result<Bits<Size>> count_ones(const Options& options, Extras... extras) {
   using Genome = Bits<Size>;
   return evolve(
       options,
-      [] __host__ __device__(Island, Random& random) {
+      [] __host__ __device__(Island, Random & random) {
         Genome bits{};
         for (auto& bit : bits) {
           bit = random.chance(0.1) ? 1 : 0;
@@ -38,7 +38,9 @@ Result<Bits<Size>> count_ones(const Options& options, Extras... extras) {
         }
         return ones;
       },
-      [] __host__ __device__(Island, Genome& bits, Random& random) { bits[random.below(Size)] ^= 1; },
+      [] __host__ __device__(Island, Genome & bits, Random & random) {
+        bits[random.below(Size)] ^= 1;
+      },
       [] __host__ __device__(Island, const Genome& a, const Genome& b, Random& random) {
         Genome child = a;
         for (int k = random.below(Size); k < Size; ++k) {
@@ -55,7 +57,8 @@ bool has_reached(Options options, int wanted, int judge) {
   options.genetic.elite = options.migration.migrants;
   const int islands = options.islands;
   const auto result = evolve(
-      options, [=] __host__ __device__(Island at, Random&) { return at.kingdom * islands + at.index; },
+      options,
+      [=] __host__ __device__(Island at, Random&) { return at.kingdom * islands + at.index; },
       [=] __host__ __device__(Island at, const int& born, Rivals<int>, Random&) {
         return (born == wanted ? 1 : 0) + (at.index == judge ? 0.5 : 0);
       },
@@ -67,14 +70,16 @@ bool has_reached(Options options, int wanted, int judge) {
 Result<double> tariffs_by_hand(Options options) {
   options.kingdoms = 2;
   return evolve(
-      options, [] __host__ __device__(Island, Random& random) { return random.uniform(0, 20); },
+      options, [] __host__ __device__(Island, Random & random) { return random.uniform(0, 20); },
       [] __host__ __device__(Island at, const double& t, Rivals<double> rivals, Random&) {
         return -t * (t - rivals[1 - at.kingdom] - (at.kingdom == 0 ? 2 : 8));
       },
       [] __host__ __device__(Island, double& t, Random& random) {
         t += random.uniform(-1, 1) / (1 << random.below(24));
       },
-      [] __host__ __device__(Island, const double& a, const double& b, Random&) { return (a + b) / 2; });
+      [] __host__ __device__(Island, const double& a, const double& b, Random&) {
+        return (a + b) / 2;
+      });
 }
 
 Result<Bits<40>> with_every_option(const Options& options) {
@@ -83,12 +88,12 @@ Result<Bits<40>> with_every_option(const Options& options) {
       StopWhen([] __host__ __device__(Island at, const Bits<40>& bits, double fitness, Random&) {
         return at.index == 1 && bits[7] == 1 && fitness >= 30;
       }),
-      Select([] __host__ __device__(Island, View<double> fitness, Random& random) {
+      Select([] __host__ __device__(Island, View<double> fitness, Random & random) {
         const int a = random.below(fitness.size());
         const int b = random.below(fitness.size());
         return fitness[a] > fitness[b] ? a : b;
       }),
-      Improve([] __host__ __device__(Island, Bits<40>& bits, Random&) { bits[0] = 0; }));
+      Improve([] __host__ __device__(Island, Bits<40> & bits, Random&) { bits[0] = 0; }));
 }
 
 /// The peak is at x[k] = k / 10. Any negative first variable is undefined or infinite.
@@ -147,7 +152,8 @@ INSTANTIATE_TEST_SUITE_P(Gpu, OnDevice, testing::Values(Device::cuda));
 INSTANTIATE_TEST_SUITE_P(Cpu, OnDevice, testing::Values(Device::cpu));
 
 TEST_P(OnDevice, EverySelectionFindsTheOptimum) {
-  for (const auto selection : {Selection::knockout, Selection::tournament, Selection::proportional}) {
+  for (const auto selection :
+       {Selection::knockout, Selection::tournament, Selection::proportional}) {
     Options options = with({.generations = 5000, .target = 40});
     options.genetic = {.selection = selection, .elite = 2};
     const auto result = count_ones(options);
@@ -250,7 +256,8 @@ TEST_P(OnDevice, RealVariablesConvergeAndUndefinedFitnessLoses) {
 /// The shapes are those that a GPU handles in different ways: an island too large for a block's
 /// threads or its shared memory, and more islands than it holds at once.
 TEST_P(OnDevice, GivesTheBitsOfOneCpuThread) {
-  for (const auto& [islands, population] : {std::pair{3, 2}, {4, 33}, {2, 1100}, {1, 6000}, {4400, 4}}) {
+  for (const auto& [islands, population] :
+       {std::pair{3, 2}, {4, 33}, {2, 1100}, {1, 6000}, {4400, 4}}) {
     Options options = with({.generations = 7});
     options.seed = 5;
     options.islands = islands;
@@ -277,9 +284,11 @@ TEST_P(OnDevice, SolvesAGameOfLambdas) {
   for (const auto method : {Method::automatic, Method::coevolution}) {
     const NashResult result = nash(game, {.device = GetParam(), .method = method});
     EXPECT_TRUE(result.equilibrium);
-    EXPECT_THAT(result.profile, ElementsAre(near(lead), near(-0.5), near(lead + 0.5), near(lead + 1.5), near(lead + 2.5)));
+    EXPECT_THAT(result.profile, ElementsAre(near(lead), near(-0.5), near(lead + 0.5),
+                                            near(lead + 1.5), near(lead + 2.5)));
   }
-  const NashResult wrong = check(game, std::vector{1.0, 0.0, 2.0, 3.0, 7.0}, {.device = GetParam()});
+  const NashResult wrong =
+      check(game, std::vector{1.0, 0.0, 2.0, 3.0, 7.0}, {.device = GetParam()});
   EXPECT_FALSE(wrong.equilibrium);
   EXPECT_NEAR(wrong.regret, 9, 1e-12);
 }

@@ -15,7 +15,8 @@ namespace {
 using testing::DoubleNear;
 using testing::Pointwise;
 
-Game duel(const std::string& first, const std::string& second, const std::string& bounds = "[0, 10]") {
+Game duel(const std::string& first, const std::string& second,
+          const std::string& bounds = "[0, 10]") {
   return Game::parse(fmt::format(R"(
 [players.one]
 variables = {{ x = {2} }}
@@ -28,7 +29,9 @@ maximize = "{1}"
 }
 
 Game family(int count, const std::string& variable, const std::string& payoff) {
-  return Game::parse(fmt::format("parameters.n = {}\n[players.p]\ncount = 'n'\nvariables.x = {}\nmaximize = '{}'", count, variable, payoff));
+  return Game::parse(
+      fmt::format("parameters.n = {}\n[players.p]\ncount = 'n'\nvariables.x = {}\nmaximize = '{}'",
+                  count, variable, payoff));
 }
 
 void expect_solves(const Game& game, const std::vector<double>& expected, double slack = 1e-9) {
@@ -39,10 +42,13 @@ void expect_solves(const Game& game, const std::vector<double>& expected, double
   }
 }
 
-bool passes(const Game& game, const std::vector<double>& profile) { return check(game, profile).equilibrium; }
+bool passes(const Game& game, const std::vector<double>& profile) {
+  return check(game, profile).equilibrium;
+}
 
 TEST(Nash, TheVerdictIgnoresUnitsAndZeroPoints) {
-  for (const char* form : {"{}", "1e-30*({})", "1e30*({})", "1e4 + ({})", "1e5*sin(x*0 + {1}) + ({0})"}) {
+  for (const char* form :
+       {"{}", "1e-30*({})", "1e30*({})", "1e4 + ({})", "1e5*sin(x*0 + {1}) + ({0})"}) {
     const Game game = duel(fmt::format(fmt::runtime(form), "-x*(x - y - 2)", "y"),
                            fmt::format(fmt::runtime(form), "-y*(y - x - 8)", "x"));
     expect_solves(game, {4, 6});
@@ -92,11 +98,16 @@ TEST(Nash, UndefinedAndInfinitePayoffsLose) {
 
 TEST(Nash, SolvesGamesWithJumpsAwayFromTheCentre) {
   const auto stall = [](const char* a, const char* b) {
-    return fmt::format("if({0} < {1}, (({0} + {1})/2)^2, if({0} > {1}, 1 - (({0} + {1})/2)^2, 0.5))", a, b);
+    return fmt::format(
+        "if({0} < {1}, (({0} + {1})/2)^2, if({0} > {1}, 1 - (({0} + {1})/2)^2, 0.5))", a, b);
   };
-  expect_solves(duel(stall("x", "y"), stall("y", "x"), "[0, 1]"), {std::sqrt(0.5), std::sqrt(0.5)}, 1e-8);
-  expect_solves(duel("(x - 3)*(10 - x)*if(x < y, 1, if(x == y, 0.5, 0))", "(y - 3)*(10 - y)*if(y < x, 1, if(x == y, 0.5, 0))"), {3, 3}, 1e-8);
-  expect_solves(duel("sign(abs(y - 3.7) - abs(x - 3.7))", "sign(abs(x - 3.7) - abs(y - 3.7))"), {3.7, 3.7});
+  expect_solves(duel(stall("x", "y"), stall("y", "x"), "[0, 1]"), {std::sqrt(0.5), std::sqrt(0.5)},
+                1e-8);
+  expect_solves(duel("(x - 3)*(10 - x)*if(x < y, 1, if(x == y, 0.5, 0))",
+                     "(y - 3)*(10 - y)*if(y < x, 1, if(x == y, 0.5, 0))"),
+                {3, 3}, 1e-8);
+  expect_solves(duel("sign(abs(y - 3.7) - abs(x - 3.7))", "sign(abs(x - 3.7) - abs(y - 3.7))"),
+                {3.7, 3.7});
 }
 
 TEST(Nash, FindsARepellingEquilibrium) {
@@ -116,7 +127,10 @@ TEST(Nash, SolvesManyFirmsOnKinks) {
   // The cheaper half stop at the kink. For the rest, output is the price less 10.
   std::vector<double> expected(40, (100 - 20 * 3 - 10) / 21.0);
   std::fill_n(expected.begin(), 20, 3);
-  expect_solves(family(40, "[0, 50]", "x[me]*(100 - sum(j in 1..n, x[j]) - if(me <= 20, 2, 10)) - 30*max(0, x[me] - 3)"), expected, 1e-5);
+  expect_solves(
+      family(40, "[0, 50]",
+             "x[me]*(100 - sum(j in 1..n, x[j]) - if(me <= 20, 2, 10)) - 30*max(0, x[me] - 3)"),
+      expected, 1e-5);
 }
 
 TEST(Nash, TakesFixedVariablesFlatPayoffsAndOnePlayer) {
@@ -159,19 +173,23 @@ TEST(Nash, PlainCoevolutionSolvesTheTariffGameButNotABilinearOne) {
 }
 
 TEST(Nash, PolishesASinglePrecisionSearchInDouble) {
-  const NashResult result = nash(duel("-x*(x - y - 2)", "-y*(y - x - 8)"), {.precision = Precision::f32});
+  const NashResult result =
+      nash(duel("-x*(x - y - 2)", "-y*(y - x - 8)"), {.precision = Precision::f32});
   EXPECT_TRUE(result.equilibrium);
   EXPECT_THAT(result.profile, Pointwise(DoubleNear(1e-12), {4, 6}));
 }
 
 TEST(Nash, GivesTheSameBitsOnAnyNumberOfThreads) {
-  const Game rippled = family(12, "{ bounds = [-5, 5], size = 3 }",
-                              "sum(k in 1..3, cos(6*x[me][k]) - (x[me][k] - sin(me*k) - sum(j in 1..n, x[j][k])/30)^2)");
+  const Game rippled = family(
+      12, "{ bounds = [-5, 5], size = 3 }",
+      "sum(k in 1..3, cos(6*x[me][k]) - (x[me][k] - sin(me*k) - sum(j in 1..n, x[j][k])/30)^2)");
   for (const Game& game : {rippled, duel("(x - y)^2", "-(x - y)^2")}) {
     for (const auto method : {Method::automatic, Method::coevolution}) {
-      const NashResult one = nash(game, {.seed = 7, .threads = 1, .method = method, .stop = {.generations = 100}});
+      const NashResult one =
+          nash(game, {.seed = 7, .threads = 1, .method = method, .stop = {.generations = 100}});
       for (const int threads : {2, 16}) {
-        const NashResult many = nash(game, {.seed = 7, .threads = threads, .method = method, .stop = {.generations = 100}});
+        const NashResult many = nash(
+            game, {.seed = 7, .threads = threads, .method = method, .stop = {.generations = 100}});
         EXPECT_EQ(many.profile, one.profile);
         EXPECT_EQ(many.gains, one.gains);
         EXPECT_EQ(many.evaluations, one.evaluations);

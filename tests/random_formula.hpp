@@ -29,7 +29,10 @@ class FormulaMaker {
  public:
   /// With `exact`, it uses only operations that round alike on every device.
   explicit FormulaMaker(int seed, bool exact = false)
-      : random({kernel::make_key(seed, 0)}, 0), members(1 + random.below(6)), size(1 + random.below(11)), exact_(exact) {}
+      : random({kernel::make_key(seed, 0)}, 0),
+        members(1 + random.below(6)),
+        size(1 + random.below(11)),
+        exact_(exact) {}
 
   RandomFormula make(int depth = 5, int counters = 1) {
     const int kind = depth == 0 ? 0 : random.below(12);
@@ -54,9 +57,12 @@ class FormulaMaker {
       case 7:
         return both("({}/(1 + {}^2))", [](double p, double q) { return p / (1 + q * q); });
       case 8:
-        return both("max({}, abs({}) - 0.37)", [](double p, double q) { return std::max(p, std::abs(q) - 0.37); });
+        return both("max({}, abs({}) - 0.37)",
+                    [](double p, double q) { return std::max(p, std::abs(q) - 0.37); });
       case 9:
-        return exact_ ? a : both("(sin({}) + tanh({}))", [](double p, double q) { return std::sin(p) + std::tanh(q); });
+        return exact_ ? a : both("(sin({}) + tanh({}))", [](double p, double q) {
+          return std::sin(p) + std::tanh(q);
+        });
       case 10:
         return choice(a, b, counters);
       default:
@@ -84,7 +90,9 @@ minimize = "abs(z - sum(j in 1..{}, y[j])/7)"
   const int size;
 
  private:
-  static std::string counter_name(int number) { return number == 0 ? "me" : fmt::format("i{}", number); }
+  static std::string counter_name(int number) {
+    return number == 0 ? "me" : fmt::format("i{}", number);
+  }
 
   RandomFormula counter(int counters) {
     const int number = random.below(counters);
@@ -118,16 +126,20 @@ minimize = "abs(z - sum(j in 1..{}, y[j])/7)"
         return {"z", [](Situation& s) { return s.profile.back(); }};
       case 2: {
         const RandomFormula at = subscript(counters, 4);
-        return {"w[" + at.text + "]", [=](Situation& s) { return std::vector{0.5, -1.25, 2.0, 0.75}[static_cast<int>(at.value(s)) - 1]; }};
+        return {"w[" + at.text + "]", [=](Situation& s) {
+                  return std::vector{0.5, -1.25, 2.0, 0.75}[static_cast<int>(at.value(s)) - 1];
+                }};
       }
       case 3:
-        return {fmt::format("y[{}]", who.text), [=](Situation& s) { return s.profile[start(s) + width - 1]; }};
+        return {fmt::format("y[{}]", who.text),
+                [=](Situation& s) { return s.profile[start(s) + width - 1]; }};
       case 4:
         return {fmt::format("if({0} > 1, y[{0} - 1], 0.3)", who.text),
                 [=](Situation& s) { return start(s) > 0 ? s.profile[start(s) - 1] : 0.3; }};
       default:
-        return {fmt::format("x[{}][{}]", who.text, which.text),
-                [=](Situation& s) { return s.profile[start(s) + static_cast<int>(which.value(s)) - 1]; }};
+        return {fmt::format("x[{}][{}]", who.text, which.text), [=](Situation& s) {
+                  return s.profile[start(s) + static_cast<int>(which.value(s)) - 1];
+                }};
     }
   }
 
@@ -135,33 +147,40 @@ minimize = "abs(z - sum(j in 1..{}, y[j])/7)"
     const bool by_counters = random.chance(0.6);
     const RandomFormula p = by_counters ? counter(counters) : leaf(counters);
     const RandomFormula q = counter(counters);
-    return {fmt::format(fmt::runtime(by_counters ? "if({} != {}, {}, {})" : "if({} < {}/8.1, {}, {})"), p.text, q.text, a.text, b.text),
-            [=](Situation& s) {
-              const bool holds = by_counters ? p.value(s) != q.value(s) : p.value(s) < q.value(s) / 8.1;
-              return holds ? a.value(s) : b.value(s);
-            }};
+    return {
+        fmt::format(fmt::runtime(by_counters ? "if({} != {}, {}, {})" : "if({} < {}/8.1, {}, {})"),
+                    p.text, q.text, a.text, b.text),
+        [=](Situation& s) {
+          const bool holds = by_counters ? p.value(s) != q.value(s) : p.value(s) < q.value(s) / 8.1;
+          return holds ? a.value(s) : b.value(s);
+        }};
   }
 
   RandomFormula reduction(int depth, int counters) {
     const int last = random.chance(0.5) ? members : size;
-    const RandomFormula first = random.chance(0.7) ? RandomFormula{"1", [](Situation&) { return 1; }} : subscript(counters, last);
+    const RandomFormula first = random.chance(0.7)
+                                    ? RandomFormula{"1", [](Situation&) { return 1; }}
+                                    : subscript(counters, last);
     limits_.push_back(last);
     const RandomFormula term = make(depth - 1, counters + 1);
     limits_.pop_back();
     const int kind = std::max(0, random.below(6) - 2);
-    const std::vector<const char*> forms{"sum({} in {}..{}, {})", "prod({} in {}..{}, 1/(1 + abs({})))",
+    const std::vector<const char*> forms{"sum({} in {}..{}, {})",
+                                         "prod({} in {}..{}, 1/(1 + abs({})))",
                                          "min({} in {}..{}, {})", "max({} in {}..{}, {})"};
-    return {fmt::format(fmt::runtime(forms[kind]), counter_name(counters), first.text, last, term.text),
-            [=](Situation& s) {
-              double total = std::vector{0.0, 1.0, HUGE_VAL, -HUGE_VAL}[kind];
-              for (int i = static_cast<int>(first.value(s)); i <= last; ++i) {
-                s.counters.push_back(i);
-                const double t = term.value(s);
-                total = std::vector{total + t, total / (1 + std::abs(t)), std::min(total, t), std::max(total, t)}[kind];
-                s.counters.pop_back();
-              }
-              return total;
-            }};
+    return {
+        fmt::format(fmt::runtime(forms[kind]), counter_name(counters), first.text, last, term.text),
+        [=](Situation& s) {
+          double total = std::vector{0.0, 1.0, HUGE_VAL, -HUGE_VAL}[kind];
+          for (int i = static_cast<int>(first.value(s)); i <= last; ++i) {
+            s.counters.push_back(i);
+            const double t = term.value(s);
+            total = std::vector{total + t, total / (1 + std::abs(t)), std::min(total, t),
+                                std::max(total, t)}[kind];
+            s.counters.pop_back();
+          }
+          return total;
+        }};
   }
 
   bool exact_;

@@ -11,10 +11,11 @@
 #include "skerry/kernel/operations.hpp"
 
 // The functions that each device's maths library supplies, by their names in C.
-#define SKERRY_UNARY_FUNCTIONS(X)                                                                \
-  X(exp)                                                                                         \
-  X(expm1) X(log) X(log1p) X(log2) X(log10) X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) \
-      X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc)
+#define SKERRY_UNARY_FUNCTIONS(X)                                                               \
+  X(exp)                                                                                        \
+  X(expm1)                                                                                      \
+  X(log) X(log1p) X(log2) X(log10) X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) \
+      X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc)
 #define SKERRY_BINARY_FUNCTIONS(X) X(pow) X(atan2) X(hypot)
 
 namespace skerry::cpu {
@@ -43,7 +44,7 @@ enum class Code : std::uint8_t {
   repeat,  ///< Counts, and goes back to after instruction `offset` until it reaches `count`.
   row,     ///< Points `to` at one of the candidates' rows.
   // These set the accumulator, from itself and perhaps from the registers `from[1]` and `from[2]`.
-  splat,   ///< From the value `from[1]`.
+  splat,  ///< From the value `from[1]`.
   axis,
   gather,
   call,

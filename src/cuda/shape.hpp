@@ -40,11 +40,14 @@ inline detail::KernelShape choose_shape(const detail::Search& search, const deta
   if (job.code.tailored && plan.stride() <= max_threads && genome <= thread_brood_bytes &&
       genome * plan.stride() <= block_brood_bytes &&
       workspace_bytes(plan, job, Lodging::registers) <= shared_memory) {
-    return {plan, Lodging::registers, job.precision, plan.stride(), width, cube};
+    // A spare warp plays the last rounds of a knock-out while the others draw their lots.
+    const bool spare = plan.algorithm == Algorithm::genetic && plan.stride() >= 256 && plan.stride() < max_threads;
+    return {plan, Lodging::registers, job.precision, plan.stride() + (spare ? kernel::row_multiple : 0), width, cube};
   }
   const bool fits = workspace_bytes(plan, job, Lodging::shared) <= shared_memory;
-  return {plan, fits ? Lodging::shared : Lodging::global, job.precision,
-          std::min(plan.stride(), looping_threads), width, cube};
+  return {plan,          fits ? Lodging::shared : Lodging::global,
+          job.precision, std::min(plan.stride(), looping_threads),
+          width,         cube};
 }
 
 }  // namespace skerry::cuda

@@ -128,14 +128,17 @@ class Assembler {
     return at;
   }
 
-  int as_row(int value) { return is_row(value) ? value : emit({.code = Code::splat}, {none, value}); }
+  int as_row(int value) {
+    return is_row(value) ? value : emit({.code = Code::splat}, {none, value});
+  }
 
   int exact(Op op, const std::vector<int>& operands) {
     if (std::ranges::none_of(operands, [&](int value) { return is_row(value); })) {
       return emit({.code = Code::exact_once, .op = op}, operands);
     }
     if (op == Op::select) {
-      return emit({.code = Code::select}, {as_row(operands[0]), as_row(operands[1]), as_row(operands[2])});
+      return emit({.code = Code::select},
+                  {as_row(operands[0]), as_row(operands[1]), as_row(operands[2])});
     }
     const int a = operands.front();
     const int b = operands.back();
@@ -150,7 +153,8 @@ class Assembler {
 
   void close(Loop loop) {
     const OpenLoop open = loops_.back();
-    const int repeat = emit({.code = Code::repeat, .offset = open.counter, .count = loop.count}, {open.counter});
+    const int repeat =
+        emit({.code = Code::repeat, .offset = open.counter, .count = loop.count}, {open.counter});
     code_[repeat].to = open.counter;
     accumulator_ = none;
     for (const int value : open.carried) {
@@ -192,7 +196,8 @@ class Assembler {
         for (int& operand : operands) {
           operand = row ? as_row(operand) : operand;
         }
-        return emit({.code = row ? Code::call : Code::call_once, .function = node.function}, operands);
+        return emit({.code = row ? Code::call : Code::call_once, .function = node.function},
+                    operands);
       default:
         return emit({.code = Code::constant, .value = graph_.value(id).value_or(0)});
     }

@@ -37,7 +37,7 @@ struct Formulas {{
   }}
 }};
 
-extern "C" __global__ void __launch_bounds__({threads})
+extern "C" __global__ void __launch_bounds__({threads}, {blocks})
 evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain) {{
   // Constants, so that the compiler drops the operators that this search does not use.
   plan.population = {population};
@@ -201,8 +201,8 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
   std::string prepare;
   std::string score;
   for (const Group& group : groups) {
-    const std::string enter = fmt::format("if (kingdom < {}) {{\nconst int member = kingdom - {};",
-                                          group.first + group.members, group.first);
+    const std::string test = &group == &groups.back() ? "true" : fmt::format("kingdom < {}", group.first + group.members);
+    const std::string enter = fmt::format("if ({}) {{\nconst int member = kingdom - {};", test, group.first);
     if (plan.rivals) {
       Writer tables(graph, 0);
       tables.line("{}", enter);
@@ -217,14 +217,18 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
     payoff.line("*colony.brood.fitness(i) = v{};\nreturn;\n}}", group.fitness.root);
     score += payoff.text;
   }
+  // Room for 512 threads leaves each 128 registers, which measured fastest for 30 variables.
+  const int blocks = std::max(1, 512 / shape.threads);
   return fmt::format(
-      frame, fmt::arg("value", shape.precision == Precision::f32 ? "float" : "double"),
+      frame, fmt::arg("blocks", blocks), fmt::arg("value", shape.precision == Precision::f32 ? "float" : "double"),
       fmt::arg("prepare", prepare), fmt::arg("score", score), fmt::arg("threads", shape.threads),
       fmt::arg("population", plan.population), fmt::arg("widest", plan.widest),
       fmt::arg("width", shape.width), fmt::arg("rivals", plan.rivals),
       fmt::arg("algorithm", static_cast<int>(plan.algorithm)),
       fmt::arg("selection", static_cast<int>(plan.genetic.selection)),
-      fmt::arg("elite", plan.genetic.elite), fmt::arg("crossover", plan.genetic.crossover), fmt::arg("mutation", plan.genetic.mutation), fmt::arg("survey", plan.survey == 0 ? "0" : "plan.survey"), fmt::arg("cube", shape.cube),
+      fmt::arg("elite", plan.genetic.elite), fmt::arg("crossover", plan.genetic.crossover),
+      fmt::arg("mutation", plan.genetic.mutation),
+      fmt::arg("survey", plan.survey == 0 ? "0" : "plan.survey"), fmt::arg("cube", shape.cube),
       fmt::arg("within", static_cast<int>(plan.migration.within)),
       fmt::arg("between", static_cast<int>(plan.migration.between)),
       fmt::arg("migrants", plan.migration.migrants),

@@ -45,7 +45,8 @@ class Newton {
     for (int steps = 0, slow = 0; steps < max_steps && slow < max_slow_steps; ++steps) {
       const double merit = now.merit();
       const Vector size = now.profile.abs() / match_.range + 1e-3 * now.below.min(now.above) + 1e-9;
-      if (!std::isfinite(merit) || (now.residual().abs() <= precision * size.max(size.mean()).min(1e3 * size)).all()) {
+      if (!std::isfinite(merit) ||
+          (now.residual().abs() <= precision * size.max(size.mean()).min(1e3 * size)).all()) {
         break;
       }
       match_.checkpoint();
@@ -156,7 +157,8 @@ class Newton {
       }
       // What is left makes the steadiest basis, unless it has hardly changed (Jiránek and
       // Rozložník's adaptive simpler GMRES, 2010).
-      const Vector direction = (left < 0.9 * before ? fit.left : fit.last_image()) / (diagonal_ + barrier);
+      const Vector direction =
+          (left < 0.9 * before ? fit.left : fit.last_image()) / (diagonal_ + barrier);
       before = left;
       const double step = difference_step(at.profile, direction);
       if (!std::isfinite(step) ||

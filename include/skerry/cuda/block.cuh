@@ -34,10 +34,22 @@ struct Block : kernel::Scalar<T> {
     }
   }
 
+  /// A covering block has at most 32 groups, so one warp holds a seat for each of them.
   template <class F>
-  static __device__ __forceinline__ auto ahead(F f) {
+  static __device__ __forceinline__ void aside(int count, F f) {
+    if constexpr (!Covers) {
+      each_group(count, f);
+    } else if (const auto i = static_cast<int>(threadIdx.x + group - blockDim.x); i >= 0) {
+      f(i);
+    }
+  }
+
+  template <class F>
+  static __device__ __forceinline__ auto ahead(int count, F f) {
     if constexpr (Covers) {
-      return [value = f(static_cast<int>(threadIdx.x))](int /*i*/) { return value; };
+      decltype(f(0)) value{};
+      each(count, [&](int i) { value = f(i); });
+      return [value](int /*i*/) { return value; };
     } else {
       return f;
     }

@@ -94,24 +94,29 @@ struct Objects {
     }
   }
 
+  /// The lambdas draw for themselves.
   template <class Colony, class Team>
-  SKERRY_INLINE void breed(Colony& colony, u64 generation, int i,
-                           const kernel::Mating<Team>& mating,
-                           kernel::Stream<Team>& /*engine's*/) const {
+  SKERRY_INLINE kernel::Fate<Team> vary(Colony& /*colony*/, const kernel::Fate<Team>& fate,
+                                        const kernel::Stream<Team>& /*random*/) const {
+    return fate;
+  }
+
+  template <class Colony, class Team>
+  SKERRY_INLINE void breed(Colony& colony, u64 generation, int i, kernel::u32 mother, kernel::u32 father,
+                           const kernel::Fate<Team>& fate) const {
     Random random(colony.moment(Purpose::vary, generation), i);
     Genome& child = *colony.brood.gene(0, i);
-    const Genome& mother = colony.genes[mating.mother];
-    const Genome& father = colony.genes[mating.father];
-    if (mating.crosses) {
-      child = ops.cross(colony.island, mother, father, random);
+    const Genome* parents = colony.genes;
+    if (fate.crosses) {
+      child = ops.cross(colony.island, parents[mother], parents[father], random);
     } else {
-      child = mother;
+      child = parents[mother];
     }
-    if (mating.mutates) {
+    if (fate.mutates) {
       ops.mutate(colony.island, child, random);
     }
     if constexpr (Ops::improves) {
-      if (mating.ordinary) {
+      if (fate.ordinary) {
         ops.improve(colony.island, child, random);
       }
     }

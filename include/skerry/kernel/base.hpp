@@ -21,7 +21,8 @@
 // map, though that kernel is never launched. These bracket such templates, and leave the user's own
 // code its warnings.
 #if defined(__CUDACC__)
-#define SKERRY_HOST_TYPES_BEGIN _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011, 20014")
+#define SKERRY_HOST_TYPES_BEGIN \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011, 20014")
 #define SKERRY_HOST_TYPES_END _Pragma("nv_diagnostic pop")
 #else
 #define SKERRY_HOST_TYPES_BEGIN

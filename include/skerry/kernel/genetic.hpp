@@ -7,17 +7,22 @@
 
 namespace skerry::kernel {
 
-/// The parents of one child per lane, and what is to happen to it.
 template <class Team>
-struct Mating {
-  using Word = typename Team::Word;
-  using Mask = decltype(Word{} < Word{});
+using MaskOf = decltype(typename Team::Word{} < typename Team::Word{});
 
-  Word mother;
-  Word father;
-  Mask ordinary;  ///< Not one of the elite.
-  Mask crosses;
-  Mask mutates;
+/// What is to happen to one child per lane.
+template <class Team>
+struct Fate {
+  MaskOf<Team> ordinary;  ///< Not one of the elite.
+  MaskOf<Team> crosses;
+  MaskOf<Team> mutates;
+};
+
+/// All that chance decides about a child, none of which depends on who its parents are.
+template <class Team, class Variation>
+struct Lot {
+  typename Team::Word mate;  ///< A place in the pool.
+  Variation variation;
 };
 
 template <class Colony, class Species>
@@ -26,23 +31,23 @@ SKERRY_INLINE void ask_genetic(Colony& colony, const Species& species, u64 gener
   const Genetic& genetic = colony.plan.genetic;
   const int population = colony.plan.population;
   species.select(colony, generation);
-  // Most of a block would stand idle through the last rounds of a knock-out.
-  const auto streams = Team::ahead([&](int i) {
+  // Lots are drawn while a GPU's block would stand idle, in the last rounds of a knock-out.
+  const auto lots = Team::ahead(population, [&](int i) {
     auto random = colony.stream(Purpose::breed, generation, i);
-    random.refill();
-    return random;
-  });
-  Team::sync();
-  Team::each(population, [&](int i) {
-    auto random = streams(i);
     const auto mate = pick<Team>(random.next(), population).index;
     const auto dice = random.next();
     const auto ordinary = Team::iota(i) >= Team::word(genetic.elite);
-    const Mating<Team> mating{
-        Team::load(colony.pool + i), Team::gather(colony.pool, mate), ordinary,
-        both(ordinary, (dice >> 16) < Team::word(odds16(genetic.crossover))),
+    const Fate<Team> fate{
+        ordinary, both(ordinary, (dice >> 16) < Team::word(odds16(genetic.crossover))),
         both(ordinary, (dice & Team::word(0xffff)) < Team::word(odds16(genetic.mutation)))};
-    species.breed(colony, generation, i, mating, random);
+    const auto variation = species.vary(colony, fate, random);
+    return Lot<Team, decltype(species.vary(colony, fate, random))>{mate, variation};
+  });
+  Team::sync();
+  Team::each(population, [&](int i) {
+    const auto lot = lots(i);
+    species.breed(colony, generation, i, Team::load(colony.pool + i),
+                  Team::gather(colony.pool, lot.mate), lot.variation);
   });
 }
 

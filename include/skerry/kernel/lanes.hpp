@@ -7,8 +7,9 @@
 // A team adds the scheduling:
 //   each(n, f)        calls f(i) to cover individuals 0..n, a lane from i upwards for each
 //   each_group(n, f)  the same in whole groups, whose lanes may `exchange` values
+//   aside(n, f)       each_group, for little work, on the lanes that have the least else to do
 //   each_one(n, f)    calls f(i) once for every i
-//   ahead(f)          f, perhaps worked out now for the lanes that `each` will give
+//   ahead(n, f)       f, perhaps worked out now for the lanes that `each` will give
 //   sync()            makes every write visible to the whole team
 #pragma once
 
@@ -106,13 +107,17 @@ struct Serial : Lanes {
     each(count, f);
   }
   template <class F>
+  static SKERRY_INLINE void aside(int count, F f) {
+    each(count, f);
+  }
+  template <class F>
   static SKERRY_INLINE void each_one(int count, F f) {
     for (int i = 0; i < count; ++i) {
       f(i);
     }
   }
   template <class F>
-  static SKERRY_INLINE F ahead(F f) {
+  static SKERRY_INLINE F ahead(int /*count*/, F f) {
     return f;
   }
   static SKERRY_INLINE void sync() {}

@@ -34,7 +34,8 @@ SKERRY_INLINE constexpr int arity(Op op) {
 
 /// Truth is 1 or 0, and anything but 0 counts as true. Minimum and maximum pass a NaN on.
 template <Op op, class L, class Real = typename L::Real>
-SKERRY_INLINE Real apply(Real a, [[maybe_unused]] Real b = Real(), [[maybe_unused]] Real c = Real()) {
+SKERRY_INLINE Real apply(Real a, [[maybe_unused]] Real b = Real(),
+                         [[maybe_unused]] Real c = Real()) {
   [[maybe_unused]] const Real zero = L::real(0);
   [[maybe_unused]] const Real one = L::real(1);
   if constexpr (op == Op::add) {
@@ -81,22 +82,38 @@ struct OpTag {
 template <class F>
 SKERRY_INLINE auto with_op(Op op, F f) {
   switch (op) {
-    case Op::add: return f(OpTag<Op::add>{});
-    case Op::subtract: return f(OpTag<Op::subtract>{});
-    case Op::multiply: return f(OpTag<Op::multiply>{});
-    case Op::divide: return f(OpTag<Op::divide>{});
-    case Op::minimum: return f(OpTag<Op::minimum>{});
-    case Op::maximum: return f(OpTag<Op::maximum>{});
-    case Op::less: return f(OpTag<Op::less>{});
-    case Op::less_equal: return f(OpTag<Op::less_equal>{});
-    case Op::equal: return f(OpTag<Op::equal>{});
-    case Op::both: return f(OpTag<Op::both>{});
-    case Op::either: return f(OpTag<Op::either>{});
-    case Op::negate: return f(OpTag<Op::negate>{});
-    case Op::abs: return f(OpTag<Op::abs>{});
-    case Op::floor: return f(OpTag<Op::floor>{});
-    case Op::sqrt: return f(OpTag<Op::sqrt>{});
-    default: return f(OpTag<Op::select>{});
+    case Op::add:
+      return f(OpTag<Op::add>{});
+    case Op::subtract:
+      return f(OpTag<Op::subtract>{});
+    case Op::multiply:
+      return f(OpTag<Op::multiply>{});
+    case Op::divide:
+      return f(OpTag<Op::divide>{});
+    case Op::minimum:
+      return f(OpTag<Op::minimum>{});
+    case Op::maximum:
+      return f(OpTag<Op::maximum>{});
+    case Op::less:
+      return f(OpTag<Op::less>{});
+    case Op::less_equal:
+      return f(OpTag<Op::less_equal>{});
+    case Op::equal:
+      return f(OpTag<Op::equal>{});
+    case Op::both:
+      return f(OpTag<Op::both>{});
+    case Op::either:
+      return f(OpTag<Op::either>{});
+    case Op::negate:
+      return f(OpTag<Op::negate>{});
+    case Op::abs:
+      return f(OpTag<Op::abs>{});
+    case Op::floor:
+      return f(OpTag<Op::floor>{});
+    case Op::sqrt:
+      return f(OpTag<Op::sqrt>{});
+    default:
+      return f(OpTag<Op::select>{});
   }
 }
 

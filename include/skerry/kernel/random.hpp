@@ -55,21 +55,17 @@ class Stream {
  public:
   using Word = typename L::Word;
 
+  Stream() = default;
   SKERRY_INLINE Stream(const Moment& moment, Word individual)
       : who_(individual | L::word(static_cast<u32>(moment.purpose) << 24)),
         key_(moment.key),
         island_(moment.island | static_cast<u32>(moment.generation >> 32) << 24),
         generation_(static_cast<u32>(moment.generation)) {}
 
-  /// Makes the next four words now.
-  SKERRY_INLINE void refill() {
-    ready_ = philox<L>({L::word(block_++), who_, L::word(island_), L::word(generation_)}, key_);
-    left_ = 4;
-  }
-
   SKERRY_INLINE Word next() {
     if (left_ == 0) {
-      refill();
+      ready_ = philox<L>({L::word(block_++), who_, L::word(island_), L::word(generation_)}, key_);
+      left_ = 4;
     }
     // Shifting instead of indexing keeps the words in a GPU's registers.
     const Word word = ready_.a;
@@ -80,10 +76,10 @@ class Stream {
 
  private:
   Quad<Word> ready_{};
-  Word who_;
+  Word who_{};
   Key key_;
-  u32 island_;
-  u32 generation_;
+  u32 island_ = 0;
+  u32 generation_ = 0;
   u32 block_ = 0;
   int left_ = 0;
 };

@@ -38,6 +38,17 @@ struct Scene {
   const double* context = nullptr;
 };
 
+/// How one child per lane differs from its mother.
+template <class Team>
+struct Variation {
+  MaskOf<Team> mixes;         ///< Whether each gene comes from either parent, as `coins` say.
+  typename Team::Real along;  ///< If not, how far it lies towards its father.
+  typename Team::Word mutant;
+  typename Team::Real step;  ///< Of the gene `mutant`, as a share of its range.
+  typename Team::Word coins;
+  Stream<Team> random;  ///< For more coins.
+};
+
 /// `Objective` has `prepare(kingdom, profile, context)`, called by the whole team when the rivals
 /// have changed, and `score(colony, scene, moment)`, which gives the brood its fitness.
 template <class Objective>
@@ -113,34 +124,35 @@ struct Reals {
   /// step of any size from the whole range down to rounding, as in Mühlenbein's breeder algorithm,
   /// so it explores and refines with no step size to adapt.
   template <class Colony, class Team>
-  SKERRY_INLINE void breed(Colony& colony, u64 /*generation*/, int i, const Mating<Team>& mating,
-                           Stream<Team>& random) const {
+  SKERRY_INLINE Variation<Team> vary(Colony& colony, const Fate<Team>& fate,
+                                     Stream<Team> random) const {
     using Word = typename Team::Word;
-    const auto zero = Team::real(0);
     const auto mutant = pick<Team>(random.next(), colony.width);
     const Word sizes = random.next();
-    const auto along =
-        mating.crosses ? fraction<Team>(Team::trim(sizes << 16)) * Team::real(2) - Team::real(0.5)
-                       : zero;
+    const auto along = fraction<Team>(Team::trim(sizes << 16)) * Team::real(2) - Team::real(0.5);
     // Half of the steps are long enough to cross to another peak, and the rest are of any size.
     constexpr u32 long_scales = 6;
     constexpr u32 all_scales = Format<typename Team::Value>::mantissa + 4;
     const Word scales = (mutant.rest >> 31) != Team::word(0) ? Team::word(long_scales) : Team::word(all_scales);
     const Word scale = (((mutant.rest >> 19) & Team::word(0xfff)) * scales) >> 12;
-    const auto size = (fraction<Team>(sizes) * Team::real(2) - Team::real(1)) * halved<Team>(scale);
-    const auto step = mating.mutates ? size : zero;
-    Word coins = colony.width > 1 ? random.next() : Team::word(0);
-    const auto mixes = both(mating.crosses, (coins & Team::word(1)) != Team::word(0));
+    const auto step = (fraction<Team>(sizes) * Team::real(2) - Team::real(1)) * halved<Team>(scale);
+    const Word coins = colony.width > 1 ? random.next() : Team::word(0);
+    return {both(fate.crosses, (coins & Team::word(1)) != Team::word(0)),
+            fate.crosses ? along : Team::real(0), mutant.index, fate.mutates ? step : Team::real(0), coins, random};
+  }
 
+  template <class Colony, class Team, class Word>
+  SKERRY_INLINE void breed(Colony& colony, u64 /*generation*/, int i, Word mothers, Word fathers,
+                           Variation<Team> v) const {
     colony.brood.each_gene(colony.width, [&](int k) {
-      coins = k % 32 == 31 ? random.next() : coins >> 1;
+      v.coins = k % 32 == 31 ? v.random.next() : v.coins >> 1;
       const auto lower = terrain.lower<Team>(colony.first + k);
       const auto upper = terrain.upper<Team>(colony.first + k);
-      const auto mother = Team::gather(colony.row(k), mating.mother);
-      const auto father = Team::gather(colony.row(k), mating.father);
-      const auto mixed = (coins & Team::word(1)) != Team::word(0) ? father : mother;
-      auto child = mixes ? mixed : mother + along * (father - mother);
-      child = mutant.index == Team::word(k) ? child + step * (upper - lower) : child;
+      const auto mother = Team::gather(colony.row(k), mothers);
+      const auto father = Team::gather(colony.row(k), fathers);
+      const auto mixed = (v.coins & Team::word(1)) != Team::word(0) ? father : mother;
+      auto child = v.mixes ? mixed : mother + v.along * (father - mother);
+      child = v.mutant == Team::word(k) ? child + v.step * (upper - lower) : child;
       Team::store(colony.brood.gene(k, i), clamp(child, lower, upper));
     });
   }

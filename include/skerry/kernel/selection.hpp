@@ -26,7 +26,7 @@ SKERRY_INLINE void knock_out(const typename Team::Value* scores, int count,
       score = span == 1 ? Team::load(scores + i) : Team::gather(scores, who);
       score = taken ? score : Team::real(-infinity<double>());
     };
-    Team::each_group(seats, [&](int i) {
+    const auto play = [&](int i) {
       const Word seat = Team::iota(i);
       Word who;
       Real score;
@@ -43,7 +43,8 @@ SKERRY_INLINE void knock_out(const typename Team::Value* scores, int count,
             other_score = Team::exchange(score, gap);
           }
           // A lane keeps the winner of the last match that it hosts.
-          const auto loses = both(other_score > score, (seat & Team::word(gap - 1)) == Team::word(0));
+          const auto loses =
+              both(other_score > score, (seat & Team::word(gap - 1)) == Team::word(0));
           who = loses ? other : who;
           score = loses ? other_score : score;
         }
@@ -53,7 +54,12 @@ SKERRY_INLINE void knock_out(const typename Team::Value* scores, int count,
       } else {
         Team::scatter(winners, seat * Team::word(span), who, seat < Team::word(seats));
       }
-    });
+    };
+    if (span == 1) {
+      Team::each_group(seats, play);
+    } else {
+      Team::aside(seats, play);
+    }
   };
 
   // Two stages are enough for most blocks, and written out, their sizes are constants.

@@ -83,7 +83,8 @@ class Machine {
         break;
       case Code::exact_once:
         to.value = kernel::with_op(in.op, [&](auto tag) SKERRY_LAMBDA {
-          return kernel::apply<decltype(tag)::op, kernel::Scalar<double>>(value(in, 0), value(in, 1), value(in, 2));
+          return kernel::apply<decltype(tag)::op, kernel::Scalar<double>>(
+              value(in, 0), value(in, 1), value(in, 2));
         });
         break;
       default:
@@ -107,7 +108,8 @@ class Machine {
       constexpr kernel::Op known = decltype(tag)::op;
       if constexpr (kernel::arity(known) == 2) {
         update([&](Real x, int i) SKERRY_LAMBDA {
-          return Reversed ? kernel::apply<known, L>(other(i), x) : kernel::apply<known, L>(x, other(i));
+          return Reversed ? kernel::apply<known, L>(other(i), x)
+                          : kernel::apply<known, L>(x, other(i));
         });
       }
     });
@@ -118,8 +120,10 @@ class Machine {
       take(row(in, 0));
     }
     const auto from_row = [other = row(in, 1)](int i) SKERRY_LAMBDA { return other[i]; };
-    const auto from_value = [other = value(in, 1)](int /*i*/) SKERRY_LAMBDA { return L::real(other); };
-    auto* const own_row = reinterpret_cast<Real*>(static_cast<char*>(call_.storage) + in.to * row_bytes);
+    const auto from_value = [other = value(in, 1)](int /*i*/)
+                                SKERRY_LAMBDA { return L::real(other); };
+    auto* const own_row =
+        reinterpret_cast<Real*>(static_cast<char*>(call_.storage) + in.to * row_bytes);
     switch (in.code) {
       case Code::splat:
         splat(from_value(0));
@@ -138,7 +142,8 @@ class Machine {
         break;
       case Code::alone:
         kernel::with_op(in.op, [&](auto tag) SKERRY_LAMBDA {
-          update([](Real x, int /*i*/) SKERRY_LAMBDA { return kernel::apply<decltype(tag)::op, L>(x, x, x); });
+          update([](Real x, int /*i*/)
+                     SKERRY_LAMBDA { return kernel::apply<decltype(tag)::op, L>(x, x, x); });
         });
         break;
       case Code::select:
@@ -165,7 +170,8 @@ class Machine {
   /// Only tables have axes and addresses that differ between lanes, and they are always double.
   SKERRY_INLINE void execute_in_table(const Instruction& in) {
     if (in.code == Code::gather) {
-      update([from = array(in)](Real at, int /*i*/) SKERRY_LAMBDA { return L::gather(from, L::to_word(at)); });
+      update([from = array(in)](Real at, int /*i*/)
+                 SKERRY_LAMBDA { return L::gather(from, L::to_word(at)); });
       return;
     }
     // Whole division. The half keeps a rounded reciprocal from tipping it over.
