@@ -41,8 +41,11 @@ inline detail::KernelShape choose_shape(const detail::Search& search, const deta
       genome * plan.stride() <= block_brood_bytes &&
       workspace_bytes(plan, job, Lodging::registers) <= shared_memory) {
     // A spare warp plays the last rounds of a knock-out while the others draw their lots.
-    const bool spare = plan.algorithm == Algorithm::genetic && plan.stride() >= 256 && plan.stride() < max_threads;
-    return {plan, Lodging::registers, job.precision, plan.stride() + (spare ? kernel::row_multiple : 0), width, cube};
+    const bool spare =
+        plan.algorithm == Algorithm::genetic && plan.stride() >= 256 && plan.stride() < max_threads;
+    return {plan,          Lodging::registers,
+            job.precision, plan.stride() + (spare ? kernel::row_multiple : 0),
+            width,         cube};
   }
   const bool fits = workspace_bytes(plan, job, Lodging::shared) <= shared_memory;
   return {plan,          fits ? Lodging::shared : Lodging::global,

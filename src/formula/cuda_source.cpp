@@ -201,8 +201,11 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
   std::string prepare;
   std::string score;
   for (const Group& group : groups) {
-    const std::string test = &group == &groups.back() ? "true" : fmt::format("kingdom < {}", group.first + group.members);
-    const std::string enter = fmt::format("if ({}) {{\nconst int member = kingdom - {};", test, group.first);
+    const std::string test = &group == &groups.back()
+                                 ? "true"
+                                 : fmt::format("kingdom < {}", group.first + group.members);
+    const std::string enter =
+        fmt::format("if ({}) {{\nconst int member = kingdom - {};", test, group.first);
     if (plan.rivals) {
       Writer tables(graph, 0);
       tables.line("{}", enter);
@@ -220,7 +223,8 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
   // Room for 512 threads leaves each 128 registers, which measured fastest for 30 variables.
   const int blocks = std::max(1, 512 / shape.threads);
   return fmt::format(
-      frame, fmt::arg("blocks", blocks), fmt::arg("value", shape.precision == Precision::f32 ? "float" : "double"),
+      frame, fmt::arg("blocks", blocks),
+      fmt::arg("value", shape.precision == Precision::f32 ? "float" : "double"),
       fmt::arg("prepare", prepare), fmt::arg("score", score), fmt::arg("threads", shape.threads),
       fmt::arg("population", plan.population), fmt::arg("widest", plan.widest),
       fmt::arg("width", shape.width), fmt::arg("rivals", plan.rivals),

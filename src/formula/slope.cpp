@@ -145,6 +145,11 @@ class Differentiator {
     }
   }
 
+  /// Undefined where the logarithm is, or Newton's method would find roots out there.
+  Id of_logarithm(double scale, Id x) {
+    return g_.select(g_.apply(Op::less, x, number(0)), number(NAN), over(scale, x));
+  }
+
   /// Of y = function(x).
   Id derivative(Function function, Id x, Id y) {
     const Id one = number(1);
@@ -154,13 +159,13 @@ class Differentiator {
       case Function::expm1:
         return g_.add(y, one);
       case Function::log:
-        return over(1, x);
+        return of_logarithm(1, x);
       case Function::log1p:
-        return over(1, g_.add(x, one));
+        return of_logarithm(1, g_.add(x, one));
       case Function::log2:
-        return over(std::numbers::log2e, x);
+        return of_logarithm(std::numbers::log2e, x);
       case Function::log10:
-        return over(std::numbers::log10e, x);
+        return of_logarithm(std::numbers::log10e, x);
       case Function::cbrt:
         return over(1.0 / 3, square(y));
       case Function::sin:

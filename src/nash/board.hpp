@@ -60,6 +60,7 @@ class Match {
   std::atomic<std::uint64_t> evaluations = 0;
   std::uint64_t generations = 0;
   double latest_regret = -lost;
+  bool deceptive = false;  ///< Whether a check has found a deviation that a brief search missed.
 
  private:
   std::uint64_t searches_ = 0;

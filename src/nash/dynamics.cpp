@@ -5,7 +5,6 @@
 #include "nash/least_squares.hpp"
 #include "nash/local.hpp"
 #include "nash/methods.hpp"
-#include "nash/responses.hpp"
 
 namespace skerry::games {
 namespace {
@@ -16,14 +15,6 @@ struct Visit {
   Vector way;
   double distance = 0;
 };
-
-Visit visit(Board& board, const Vector& profile, std::span<const Vector> hints) {
-  board.match.checkpoint();
-  board.set(board.match.clamp(profile));
-  Vector way = (respond_locally(board, hints).moves - board.profile()) / board.match.range;
-  const double distance = way.matrix().norm();
-  return {board.profile(), std::move(way), distance};
-}
 
 /// Where the way would vanish if it were linear over the visits so far. The newest count most.
 Vector extrapolate(const Match& match, const std::deque<Visit>& history, double damping) {
@@ -37,23 +28,29 @@ Vector extrapolate(const Match& match, const std::deque<Visit>& history, double 
 
 }  // namespace
 
-Vector accelerate_responses(Match& match, const Vector& start, std::span<const Vector> hints) {
-  constexpr int max_steps = 400;
+Vector accelerate_responses(Match& match, const Vector& start, const Responder& respond, int max_visits) {
   constexpr int patience = 40;
   const auto memory = static_cast<std::size_t>(std::min<Eigen::Index>(start.size(), 8)) + 1;
   Board board(match);
-  std::deque<Visit> history{visit(board, start, hints)};
+  int visits = 0;
+  const auto visit = [&](const Vector& profile) -> Visit {
+    ++visits;
+    match.checkpoint();
+    board.set(match.clamp(profile));
+    const Vector way = (respond(board).moves - board.profile()) / match.range;
+    return {board.profile(), way, way.matrix().norm()};
+  };
+  std::deque<Visit> history{visit(start)};
   Visit best = history.front();
   double damping = 1;
-  for (int steps = 0, idle = 0; steps < max_steps && idle < patience && best.distance > 0;
-       ++steps) {
+  for (int idle = 0; visits < max_visits && idle < patience && best.distance > 0;) {
     const Visit& now = history.front();
-    Visit next = visit(board, extrapolate(match, history, damping), hints);
+    Visit next = visit(extrapolate(match, history, damping));
     if (!(next.distance < now.distance)) {
       // Responses are not linear here. Go along the way, no further than it keeps its direction.
       damping = std::min(1.0, 2 * damping);
-      for (int halvings = 0; halvings < 30; ++halvings, damping /= 2) {
-        next = visit(board, now.profile + damping * now.way * match.range, hints);
+      for (int halvings = 0; halvings < 30 && visits < max_visits; ++halvings, damping /= 2) {
+        next = visit(now.profile + damping * now.way * match.range);
         if ((next.way * now.way).sum() >= 0) {
           break;
         }

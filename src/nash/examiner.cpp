@@ -30,8 +30,12 @@ void Examiner::remember(const Examined& examined) {
 
 Examined Examiner::examine(const Vector& profile) {
   board_.set(profile);
-  const Examined brief = search(Effort::brief);
-  return brief.equilibrium ? search(Effort::thorough) : brief;
+  Examined examined = search(Effort::brief);
+  if (examined.equilibrium) {
+    examined = search(Effort::thorough);
+    match_.deceptive |= !examined.equilibrium;
+  }
+  return examined;
 }
 
 Examined Examiner::check(const Vector& profile) {

@@ -10,19 +10,18 @@ namespace {
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
-/// Takes the best of the first `count` candidates if it is better, and returns its number or -1.
-int take_best(Seat& seat, int count, Reply& reply) {
+/// Takes the best of the first `count` candidates if it is better, and returns all their payoffs.
+std::span<const double> take_best(Seat& seat, int count, Reply& reply) {
   const auto payoffs = seat.score(count);
-  const auto best = std::ranges::max_element(payoffs);
-  if (!(*best > reply.payoff)) {
-    return -1;
+  const double best = Eigen::Map<const Vector>(payoffs.data(), count).maxCoeff();
+  if (best > reply.payoff) {
+    const auto number = std::ranges::find(payoffs, best) - payoffs.begin();
+    for (int k = 0; k < seat.width(); ++k) {
+      reply.strategy[k] = seat.row(k)[number];
+    }
+    reply.payoff = best;
   }
-  const auto number = static_cast<int>(best - payoffs.begin());
-  for (int k = 0; k < seat.width(); ++k) {
-    reply.strategy[k] = seat.row(k)[number];
-  }
-  reply.payoff = *best;
-  return number;
+  return payoffs;
 }
 
 /// Tries the lengths `longest`, `longest * ratio` and so on along `direction`, all in one batch.
@@ -34,7 +33,9 @@ bool try_steps(Seat& seat, Reply& reply, const Vector& direction, double longest
       seat.row(k)[i] = std::clamp(reply.strategy[k] + step, seat.lower()[k], seat.upper()[k]);
     }
   }
-  return take_best(seat, count, reply) >= 0;
+  const double before = reply.payoff;
+  take_best(seat, count, reply);
+  return reply.payoff > before;
 }
 
 /// The latest steps and the changes of slope over them, which stand for the curvature.
@@ -122,8 +123,11 @@ void scan_variable(Seat& seat, Reply& reply, int k, std::span<const double> land
     for (int i = 0; i < points; ++i) {
       seat.row(k)[i] = std::clamp(reply.strategy[k] + (i + 0.5) * gap - reach, lower, upper);
     }
-    take_best(seat, points, reply);
-    reach = gap;
+    const double before = reply.payoff;
+    const auto payoffs = take_best(seat, points, reply);
+    // On a smooth peak the payoff is flat to rounding long before the reach runs out.
+    const bool flat = std::max(std::abs(payoffs.front() - before), std::abs(payoffs.back() - before)) <= epsilon * std::abs(before);
+    reach = flat ? 0 : gap;
   }
 }
 

@@ -2,12 +2,15 @@
 // is trusted: the solver examines whatever they return. `hints` are as for `reply_to`.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
-#include "nash/board.hpp"
+#include "nash/responses.hpp"
 
 namespace skerry::games {
+
+using Responder = std::function<Responses(const Board&)>;
 
 /// Where every slope is zero or pushes against a bound, if Newton's method gets there. It is exact
 /// on smooth games, and indifferent to whether best responses converge.
@@ -15,7 +18,7 @@ std::optional<Vector> solve_first_order(Match& match, const Vector& start);
 
 /// A fixed point of the players' responses, by Anderson's acceleration. It needs no slopes, so it
 /// solves games whose optima sit on kinks.
-Vector accelerate_responses(Match& match, const Vector& start, std::span<const Vector> hints);
+Vector accelerate_responses(Match& match, const Vector& start, const Responder& respond, int max_visits);
 
 /// Players respond one after another, which settles games of congestion and coordination where
 /// simultaneous responses chase each other for ever.

@@ -13,6 +13,8 @@ namespace {
 
 constexpr int max_steps = 100;
 constexpr int max_slow_steps = 8;
+/// Below this the merit may be all rounding, while a variable near its bound has some way to go.
+constexpr double rounding_merit = 1e-13;
 
 /// Distances are in units of each variable's range.
 struct Iterate {
@@ -26,8 +28,6 @@ struct Iterate {
     return std::sqrt((force - floor + ceiling).square().sum() + (below * floor).square().sum() +
                      (above * ceiling).square().sum());
   }
-  /// Zero exactly where the first-order conditions hold.
-  [[nodiscard]] Vector residual() const { return force.max(-above).min(below); }
 };
 
 class Newton {
@@ -40,36 +40,40 @@ class Newton {
 
   std::optional<Vector> solve(const Vector& start) {
     Iterate now = begin(start);
-    const double precision = exact_ ? 2e-15 : 1e-11;
     double centring = 0.1;
-    for (int steps = 0, slow = 0; steps < max_steps && slow < max_slow_steps; ++steps) {
-      const double merit = now.merit();
-      const Vector size = now.profile.abs() / match_.range + 1e-3 * now.below.min(now.above) + 1e-9;
-      if (!std::isfinite(merit) ||
-          (now.residual().abs() <= precision * size.max(size.mean()).min(1e3 * size)).all()) {
-        break;
-      }
+    for (int steps = 0, slow = 0; steps < max_steps && slow < max_slow_steps && !is_exact(now); ++steps) {
       match_.checkpoint();
+      const double merit = now.merit();
+      const double error = errors(now).maxCoeff();
       const double length = advance(now, centring * now.gap());
-      const double progress = now.merit() / merit;
-      // Near a solution, a step that fails to gain has met the rounding of the slopes.
-      if (length == 0 || (progress > 0.5 && now.residual().abs().maxCoeff() < 100 * precision)) {
+      const double progress = merit > rounding_merit ? now.merit() / merit : errors(now).maxCoeff() / error;
+      if (length == 0 || (merit <= rounding_merit && progress > 0.8)) {
         break;
       }
       slow = progress > 0.9 ? slow + 1 : 0;
       centring = length > 0.9 ? std::clamp(progress * progress, 1e-6, 0.1) : 0.3;
     }
-    if (!(now.residual().abs() < 1e-7).all()) {
+    if (!(errors(now) < 1e-7).all()) {
       return std::nullopt;
     }
-    const auto touches = [](const Vector& distance, const Vector& push) {
-      return distance < 1e-9 && distance < 1e-3 * push;
+    const auto touches = [&](const Vector& distance, const Vector& push) {
+      return distance < 1e-9 && distance * diagonal_ < 1e-3 * push;
     };
     return touches(now.below, now.floor)
         .select(match_.lower, touches(now.above, now.ceiling).select(match_.upper, now.profile));
   }
 
  private:
+  /// About how far each variable is from its player's nearest optimum.
+  [[nodiscard]] Vector errors(const Iterate& at) const {
+    return (at.force / diagonal_).max(-at.above).min(at.below).abs();
+  }
+
+  [[nodiscard]] bool is_exact(const Iterate& at) const {
+    const Vector size = at.profile.abs() / match_.range + 1e-9;
+    return (errors(at) <= (exact_ ? 2e-15 : 1e-11) * size.max(size.mean()).min(1e3 * size)).all();
+  }
+
   Vector force_at(const Vector& profile) {
     board_.set(profile);
     return force_of(profile);
@@ -126,7 +130,7 @@ class Newton {
     place(hair, hair);
     find_scales(at.profile);
     at.force = force_at(at.profile);
-    const double gap = std::max((at.residual() * at.force).abs().mean(), 1e-40);
+    const double gap = std::max((at.force.max(-at.above).min(at.below) * at.force).abs().mean(), 1e-40);
     const auto margin = [&](const Vector& push) -> Vector {
       return (gap / push.max(std::sqrt(gap))).min(0.25);
     };
@@ -175,7 +179,7 @@ class Newton {
   /// One step towards the point of the central path at `gap`. Returns its length, 0 if none helps.
   double advance(Iterate& now, double gap) {
     const Vector step = newton_step(now, gap);
-    if (!step.isFinite().all()) {
+    if (!step.isFinite().all() || !now.force.isFinite().all()) {
       return 0;
     }
     const Vector floor_step = (gap - now.floor * step) / now.below - now.floor;
@@ -191,11 +195,12 @@ class Newton {
                    now.below + length * step,         now.above - length * step,
                    now.floor + length * floor_step,   now.ceiling + length * ceiling_step};
       next.force = force_at(next.profile);
-      if (next.merit() < (1 - 1e-4 * length) * merit) {
+      if (next.merit() < (1 - 1e-4 * length) * merit ||
+          (next.merit() <= rounding_merit && errors(next).maxCoeff() < errors(now).maxCoeff())) {
         now = std::move(next);
         return length;
       }
-      if (merit < 1e-12) {
+      if (merit <= rounding_merit) {
         break;
       }
     }

@@ -45,7 +45,7 @@ class Regret final : public detail::Objective {
     std::vector<double> context(match_.objective.context_size());
     for (int i = 0; i < batch.count; ++i) {
       const Vector profile = Eigen::Map<const Vector, 0, Eigen::InnerStride<>>(
-          batch.genes + i, match_.box.size(), batch.stride);
+          batch.genes + i, match_.box.size(), Eigen::InnerStride<>(batch.stride));
       const std::vector<double> landmarks = landmarks_of(match_, profile);
       // Squares, so that the greatest gain matters most and the others still show the way.
       double squares = 0;

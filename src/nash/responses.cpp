@@ -19,6 +19,8 @@ detail::Search plan_search(const Match& match, Effort effort) {
   Options options{.population = 64, .algorithm = Algorithm::both};
   options.differential.crossover = {0.1, 1};
   options.migration.within = Topology::none;  // Islands that never meet find different peaks.
+  // A dense survey finds a narrow peak among few variables, and is wasted on many.
+  const std::uint64_t dense_survey = widest <= 4 ? 255 : 31;
   std::uint64_t survey = 0;
   std::uint64_t generations = 0;
   if (effort == Effort::brief) {
@@ -26,11 +28,11 @@ detail::Search plan_search(const Match& match, Effort effort) {
     options.islands = user.islands.value_or(2);
     options.population = user.population.value_or(options.population);
     options.genetic = user.genetic;
-    generations = user.stop.generations.value_or(32 + 8 * width);
-    survey = std::min<std::uint64_t>(16, generations / 2);
+    survey = match.deceptive ? dense_survey : 16;
+    generations = user.stop.generations.value_or(survey + (match.deceptive ? 32 + 16 * width : 16 + 8 * width));
+    survey = std::min(survey, generations * 7 / 8);
   } else {
-    // A dense survey finds a narrow peak among few variables, and is wasted on many.
-    survey = widest <= 4 ? 255 : 31;
+    survey = dense_survey;
     generations = survey + 48 + 12 * width;
     // Small games get more islands, as far as that takes no time to speak of.
     const double island_nanoseconds = static_cast<double>(generations) * options.population *

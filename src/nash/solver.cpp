@@ -1,6 +1,8 @@
 // The default method: rounds of every way to a candidate, cheapest first, each from a new start.
 #include "nash/solver.hpp"
 
+#include <cmath>
+
 #include "nash/methods.hpp"
 #include "nash/tidy.hpp"
 #include "skerry/error.hpp"
@@ -12,20 +14,17 @@ constexpr int min_rounds = 2;
 constexpr int max_rounds = 32;
 /// The guessed work, on one core, after which no more rounds start. It is a count and no clock.
 constexpr double patience_seconds = 0.5;
-constexpr int newton_starts = 8;
+constexpr int restarts = 8;
 constexpr int max_chases = 8;
-constexpr int max_regret_variables = 12;
+constexpr int max_small_variables = 12;
 
 class Solver {
  public:
-  Solver(Match& match, Examiner& examiner) : match_(match), examiner_(examiner) {}
+  Solver(Match& match, Examiner& examiner) : match_(match), examiner_(examiner), random_(match.fresh_random()) {}
 
   std::optional<Examined> run() {
-    Random random = match_.fresh_random();
     for (int round = 0; !found_ && goes_on(round); ++round) {
-      const Vector start =
-          round == 0 ? Vector((match_.lower + match_.upper) / 2) : match_.random_profile(random);
-      play_round(start, random);
+      play_round(round == 0 ? where_defined((match_.lower + match_.upper) / 2) : random_start());
     }
     return std::move(found_);
   }
@@ -40,25 +39,52 @@ class Solver {
            (round < max_rounds && seconds < patience_seconds);
   }
 
-  void play_round(const Vector& start, Random& random) {
-    const Vector responses = examine(start).responses.moves;
-    chase(responses, [&](const Vector& from) { return solve_first_order(match_, from); });
-    const auto inexact = [&](auto method, const Vector& from) {
-      chase(from, [&](const Vector& x) { return refine(method(match_, x, examiner_.hints())); });
+  /// Where a shared resource runs out, payoffs may be undefined over nearly all of the box, and no
+  /// player can leave that region alone. So all move together, towards either corner or zero.
+  [[nodiscard]] Vector where_defined(const Vector& profile) const {
+    Board board(match_);
+    const auto defined = [&](const Vector& at) {
+      board.set(at);
+      return board.payoffs(at).isFinite().all();
     };
-    inexact(accelerate_responses, responses);
-    // Responses may all lie in corners, from which Newton's method sees no repelling equilibrium.
-    for (int i = 0; i < newton_starts && !found_; ++i) {
-      if (const auto root =
-              solve_first_order(match_, i == 0 ? start : match_.random_profile(random))) {
-        if (is_promising(*root)) {
-          examine(tidy_rounding(match_, *root));
+    if (defined(profile)) {
+      return profile;
+    }
+    for (int halvings = 1; halvings <= 32; ++halvings) {
+      for (const Vector& anchor : {match_.lower, match_.upper, match_.clamp(0 * profile)}) {
+        if (Vector nearer = match_.clamp(anchor + std::ldexp(1, -halvings) * (profile - anchor)); defined(nearer)) {
+          return nearer;
         }
       }
     }
-    inexact(take_turns, start);
-    if (match_.box.size() <= max_regret_variables) {
-      inexact(minimize_regret, start);
+    return profile;
+  }
+
+  Vector random_start() { return where_defined(match_.random_profile(random_)); }
+
+  void play_round(const Vector& start) {
+    const Vector responses = examine(start).responses.moves;
+    const auto roughly = [&](const Vector& from, auto method) {
+      chase(from, [&](const Vector& x) { return refine(method(x)); });
+    };
+    const Responder locally = [&](const Board& board) { return respond_locally(board, examiner_.hints()); };
+    const Responder globally = [](const Board& board) { return respond(board, Effort::brief); };
+
+    chase(responses, [&](const Vector& x) { return solve_first_order(match_, x); });
+    // Responses may all lie in corners, from which no method sees a repelling equilibrium.
+    try_root(start);
+    roughly(responses, [&](const Vector& x) { return accelerate_responses(match_, x, locally, 1000); });
+    for (int i = 0; i < restarts && !found_; ++i) {
+      try_root(random_start());
+      if (is_small() && !found_) {
+        try_candidate(refine(accelerate_responses(match_, random_start(), locally, 50)));
+      }
+    }
+    roughly(start, [&](const Vector& x) { return take_turns(match_, x, examiner_.hints()); });
+    // Local responses lose sight of a narrow peak that moves far.
+    roughly(start, [&](const Vector& x) { return accelerate_responses(match_, x, globally, 24); });
+    if (is_small() && !found_) {
+      examine(refine(minimize_regret(match_, start, examiner_.hints())));
     }
   }
 
@@ -70,10 +96,20 @@ class Solver {
     return examined;
   }
 
-  /// Whether a profile is worth a global search.
-  bool is_promising(const Vector& profile) {
+  [[nodiscard]] bool is_small() const { return match_.box.size() <= max_small_variables; }
+
+  /// Spends a global search on a profile only if it looks better than the best so far.
+  void try_candidate(const Vector& profile) {
     const auto& best = examiner_.best();
-    return !best || examiner_.glance(profile).regret() <= best->regret();
+    if (!best || examiner_.glance(profile).regret() <= best->regret()) {
+      examine(tidy_rounding(match_, profile));
+    }
+  }
+
+  void try_root(const Vector& from) {
+    if (const auto root = found_ ? std::nullopt : solve_first_order(match_, from)) {
+      try_candidate(*root);
+    }
   }
 
   /// Runs a method, and again from the better responses that a global search finds to its result,
@@ -118,6 +154,7 @@ class Solver {
 
   Match& match_;
   Examiner& examiner_;
+  Random random_;
   std::optional<Examined> found_;
 };
 

@@ -102,8 +102,8 @@ struct Objects {
   }
 
   template <class Colony, class Team>
-  SKERRY_INLINE void breed(Colony& colony, u64 generation, int i, kernel::u32 mother, kernel::u32 father,
-                           const kernel::Fate<Team>& fate) const {
+  SKERRY_INLINE void breed(Colony& colony, u64 generation, int i, kernel::u32 mother,
+                           kernel::u32 father, const kernel::Fate<Team>& fate) const {
     Random random(colony.moment(Purpose::vary, generation), i);
     Genome& child = *colony.brood.gene(0, i);
     const Genome* parents = colony.genes;

@@ -133,12 +133,17 @@ struct Reals {
     // Half of the steps are long enough to cross to another peak, and the rest are of any size.
     constexpr u32 long_scales = 6;
     constexpr u32 all_scales = Format<typename Team::Value>::mantissa + 4;
-    const Word scales = (mutant.rest >> 31) != Team::word(0) ? Team::word(long_scales) : Team::word(all_scales);
+    const Word scales =
+        (mutant.rest >> 31) != Team::word(0) ? Team::word(long_scales) : Team::word(all_scales);
     const Word scale = (((mutant.rest >> 19) & Team::word(0xfff)) * scales) >> 12;
     const auto step = (fraction<Team>(sizes) * Team::real(2) - Team::real(1)) * halved<Team>(scale);
     const Word coins = colony.width > 1 ? random.next() : Team::word(0);
     return {both(fate.crosses, (coins & Team::word(1)) != Team::word(0)),
-            fate.crosses ? along : Team::real(0), mutant.index, fate.mutates ? step : Team::real(0), coins, random};
+            fate.crosses ? along : Team::real(0),
+            mutant.index,
+            fate.mutates ? step : Team::real(0),
+            coins,
+            random};
   }
 
   template <class Colony, class Team, class Word>
