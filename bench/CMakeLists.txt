@@ -1,0 +1,1 @@
+skerry_add_program(bench_lambdas lambdas.cpp)

@@ -14,6 +14,11 @@ constexpr double max_single_bound = 1e37;
 
 }  // namespace
 
+Objective::~Objective() = default;
+
+// Not inline, or the build for AVX-512 would make a copy that every processor might run.
+void Objective::prepare(int /*kingdom*/, const double* /*profile*/, double* /*context*/) const {}
+
 void Objective::score_single(const Batch<float>& /*batch*/) const {
   throw Error("single precision needs formulas; lambdas run in double precision");
 }

@@ -58,7 +58,7 @@ class Match {
   detail::Run run;
   Device device = Device::cpu;
   std::atomic<std::uint64_t> evaluations = 0;
-  std::uint64_t generations = 0;
+  std::uint64_t generations = 0;  ///< Of the search, and not of its check.
   double latest_regret = -lost;
   bool deceptive = false;  ///< Whether a check has found a deviation that a brief search missed.
 

@@ -28,7 +28,8 @@ Vector extrapolate(const Match& match, const std::deque<Visit>& history, double 
 
 }  // namespace
 
-Vector accelerate_responses(Match& match, const Vector& start, const Responder& respond, int max_visits) {
+Vector accelerate_responses(Match& match, const Vector& start, const Responder& respond,
+                            int max_visits) {
   constexpr int patience = 40;
   const auto memory = static_cast<std::size_t>(std::min<Eigen::Index>(start.size(), 8)) + 1;
   Board board(match);

@@ -126,7 +126,8 @@ void scan_variable(Seat& seat, Reply& reply, int k, std::span<const double> land
     const double before = reply.payoff;
     const auto payoffs = take_best(seat, points, reply);
     // On a smooth peak the payoff is flat to rounding long before the reach runs out.
-    const bool flat = std::max(std::abs(payoffs.front() - before), std::abs(payoffs.back() - before)) <= epsilon * std::abs(before);
+    const bool flat = std::max(std::abs(payoffs.front() - before),
+                               std::abs(payoffs.back() - before)) <= epsilon * std::abs(before);
     reach = flat ? 0 : gap;
   }
 }

@@ -18,7 +18,8 @@ std::optional<Vector> solve_first_order(Match& match, const Vector& start);
 
 /// A fixed point of the players' responses, by Anderson's acceleration. It needs no slopes, so it
 /// solves games whose optima sit on kinks.
-Vector accelerate_responses(Match& match, const Vector& start, const Responder& respond, int max_visits);
+Vector accelerate_responses(Match& match, const Vector& start, const Responder& respond,
+                            int max_visits);
 
 /// Players respond one after another, which settles games of congestion and coordination where
 /// simultaneous responses chase each other for ever.

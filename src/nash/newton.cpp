@@ -41,12 +41,14 @@ class Newton {
   std::optional<Vector> solve(const Vector& start) {
     Iterate now = begin(start);
     double centring = 0.1;
-    for (int steps = 0, slow = 0; steps < max_steps && slow < max_slow_steps && !is_exact(now); ++steps) {
+    for (int steps = 0, slow = 0; steps < max_steps && slow < max_slow_steps && !is_exact(now);
+         ++steps) {
       match_.checkpoint();
       const double merit = now.merit();
       const double error = errors(now).maxCoeff();
       const double length = advance(now, centring * now.gap());
-      const double progress = merit > rounding_merit ? now.merit() / merit : errors(now).maxCoeff() / error;
+      const double progress =
+          merit > rounding_merit ? now.merit() / merit : errors(now).maxCoeff() / error;
       if (length == 0 || (merit <= rounding_merit && progress > 0.8)) {
         break;
       }
@@ -130,7 +132,8 @@ class Newton {
     place(hair, hair);
     find_scales(at.profile);
     at.force = force_at(at.profile);
-    const double gap = std::max((at.force.max(-at.above).min(at.below) * at.force).abs().mean(), 1e-40);
+    const double gap =
+        std::max((at.force.max(-at.above).min(at.below) * at.force).abs().mean(), 1e-40);
     const auto margin = [&](const Vector& push) -> Vector {
       return (gap / push.max(std::sqrt(gap))).min(0.25);
     };

@@ -29,7 +29,8 @@ detail::Search plan_search(const Match& match, Effort effort) {
     options.population = user.population.value_or(options.population);
     options.genetic = user.genetic;
     survey = match.deceptive ? dense_survey : 16;
-    generations = user.stop.generations.value_or(survey + (match.deceptive ? 32 + 16 * width : 16 + 8 * width));
+    generations = user.stop.generations.value_or(
+        survey + (match.deceptive ? 32 + 16 * width : 16 + 8 * width));
     survey = std::min(survey, generations * 7 / 8);
   } else {
     survey = dense_survey;
@@ -107,7 +108,7 @@ Responses respond(const Board& board, Effort effort) {
   const auto backend = detail::make_real_islands(search, problem, match.device, match.run);
   const detail::Snapshot end = detail::drive(search, *backend, match.run, {});
   match.evaluations += end.evaluations;
-  match.generations += end.generations;
+  match.generations += brief ? end.generations : 0;
   match.checkpoint();
 
   // Every gain is worked out again here, on the CPU and in double precision.

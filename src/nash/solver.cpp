@@ -20,7 +20,8 @@ constexpr int max_small_variables = 12;
 
 class Solver {
  public:
-  Solver(Match& match, Examiner& examiner) : match_(match), examiner_(examiner), random_(match.fresh_random()) {}
+  Solver(Match& match, Examiner& examiner)
+      : match_(match), examiner_(examiner), random_(match.fresh_random()) {}
 
   std::optional<Examined> run() {
     for (int round = 0; !found_ && goes_on(round); ++round) {
@@ -52,7 +53,8 @@ class Solver {
     }
     for (int halvings = 1; halvings <= 32; ++halvings) {
       for (const Vector& anchor : {match_.lower, match_.upper, match_.clamp(0 * profile)}) {
-        if (Vector nearer = match_.clamp(anchor + std::ldexp(1, -halvings) * (profile - anchor)); defined(nearer)) {
+        if (Vector nearer = match_.clamp(anchor + std::ldexp(1, -halvings) * (profile - anchor));
+            defined(nearer)) {
           return nearer;
         }
       }
@@ -67,13 +69,16 @@ class Solver {
     const auto roughly = [&](const Vector& from, auto method) {
       chase(from, [&](const Vector& x) { return refine(method(x)); });
     };
-    const Responder locally = [&](const Board& board) { return respond_locally(board, examiner_.hints()); };
+    const Responder locally = [&](const Board& board) {
+      return respond_locally(board, examiner_.hints());
+    };
     const Responder globally = [](const Board& board) { return respond(board, Effort::brief); };
 
     chase(responses, [&](const Vector& x) { return solve_first_order(match_, x); });
     // Responses may all lie in corners, from which no method sees a repelling equilibrium.
     try_root(start);
-    roughly(responses, [&](const Vector& x) { return accelerate_responses(match_, x, locally, 1000); });
+    roughly(responses,
+            [&](const Vector& x) { return accelerate_responses(match_, x, locally, 1000); });
     for (int i = 0; i < restarts && !found_; ++i) {
       try_root(random_start());
       if (is_small() && !found_) {

@@ -30,7 +30,7 @@ class Objective {
   /// The guess at a lambda's cost.
   static constexpr double unknown_nanoseconds = 100;
 
-  virtual ~Objective() = default;
+  virtual ~Objective();
 
   virtual void score(const Batch<double>& batch) const = 0;
   /// Only formulas have single precision.
@@ -38,7 +38,7 @@ class Objective {
 
   /// The context holds whatever can be worked out once from the rivals' variables.
   [[nodiscard]] virtual std::size_t context_size() const { return 0; }
-  virtual void prepare(int /*kingdom*/, const double* /*profile*/, double* /*context*/) const {}
+  virtual void prepare(int kingdom, const double* profile, double* context) const;
   virtual void prepare_all(const double* /*profile*/, double* /*context*/, Run& /*run*/) const {}
 
   /// If it `has_slopes`, the derivatives of fitness by each of the variables `own`.

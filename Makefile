@@ -1,0 +1,40 @@
+.PHONY: all demo test lint format check bench configure clean
+
+all: configure
+	cmake --build --preset default
+
+demo: configure
+	cmake --build --preset default --target skerry_cli
+	build/bin/skerry nash examples/tariff.toml
+
+test: all build/venv/ready
+	ctest --preset default
+	build/venv/bin/pytest -m "not slow"
+
+lint format: configure build/venv/ready
+	scripts/setup.sh lint
+	scripts/$@.sh
+
+check: test lint
+	build/venv/bin/pytest -m slow
+	cmake --preset sanitize
+	cmake --build --preset sanitize
+	ctest --preset sanitize
+	SKERRY=build/sanitize/bin/skerry build/venv/bin/pytest -m "not slow"
+
+bench: all build/venv/ready
+	build/venv/bin/pip install --quiet -r bench/requirements.txt
+	build/venv/bin/python bench/run.py
+
+configure:
+	scripts/setup.sh build
+	cmake --preset default
+
+build/venv/ready: tests/requirements.txt
+	scripts/setup.sh python
+	python3 -m venv build/venv
+	build/venv/bin/pip install --quiet -r $<
+	touch $@
+
+clean:
+	rm -rf build

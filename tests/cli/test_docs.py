@@ -1,0 +1,42 @@
+"""The examples in the docs work as written."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM, ROOT, nash
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
+    return [block for page in PAGES for block in pattern.findall(page.read_text())]
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+@pytest.mark.parametrize("game", blocks("toml"))
+def test_each_game_has_an_equilibrium(game, tmp_path):
+    (tmp_path / "game.toml").write_text(game)
+    assert nash(tmp_path / "game.toml")["equilibria"]
+
+
+@pytest.mark.parametrize("commands", [block for block in blocks("sh") if "skerry nash" in block])
+def test_each_command_succeeds(commands, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    environment = {**os.environ, "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}
+    done = subprocess.run(
+        ["sh", "-ec", commands], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("code", blocks("cpp") + blocks("cmake"))
+def test_each_piece_of_code_is_from_a_program_that_is_tested(code):
+    programs = [*(ROOT / "examples").glob("*.cpp"), ROOT / "tests/consumer/CMakeLists.txt"]
+    assert any(squeezed(code) in squeezed(program.read_text()) for program in programs)
