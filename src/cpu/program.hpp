@@ -17,8 +17,9 @@
   X(log)                                                                                         \
   X(log1p)                                                                                       \
   X(log2)                                                                                        \
-  X(log10) X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) \
-      X(acosh) X(atanh) X(erf) X(erfc)
+  X(log10)                                                                                       \
+  X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) \
+      X(atanh) X(erf) X(erfc)
 #define SKERRY_BINARY_FUNCTIONS(X) X(pow) X(atan2) X(hypot)
 
 namespace skerry::cpu {

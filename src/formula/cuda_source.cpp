@@ -48,7 +48,7 @@ evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain)
   plan.genetic.elite = {elite};
   plan.genetic.crossover = {crossover};
   plan.genetic.mutation = {mutation};
-  plan.survey = {survey};
+  __builtin_assume((plan.survey > 0) == {surveys});
   terrain.cube = {cube};
   plan.migration.within = Topology({within});
   plan.migration.between = Topology({between});
@@ -231,9 +231,8 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
       fmt::arg("algorithm", static_cast<int>(plan.algorithm)),
       fmt::arg("selection", static_cast<int>(plan.genetic.selection)),
       fmt::arg("elite", plan.genetic.elite), fmt::arg("crossover", plan.genetic.crossover),
-      fmt::arg("mutation", plan.genetic.mutation),
-      fmt::arg("survey", plan.survey == 0 ? "0" : "plan.survey"), fmt::arg("cube", shape.cube),
-      fmt::arg("within", static_cast<int>(plan.migration.within)),
+      fmt::arg("mutation", plan.genetic.mutation), fmt::arg("surveys", plan.survey > 0),
+      fmt::arg("cube", shape.cube), fmt::arg("within", static_cast<int>(plan.migration.within)),
       fmt::arg("between", static_cast<int>(plan.migration.between)),
       fmt::arg("migrants", plan.migration.migrants),
       fmt::arg("lodging", static_cast<int>(shape.lodging)));

@@ -43,12 +43,9 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
                              champions_at(plan, epoch - 1, colony.island.index));
   }
 
-  // Step 0 spawns or rescores. All steps share one call to `evaluate`, which a GPU inlines.
+  // Step 0 spawns or rescores.
   const u64 before = plan.generations_before(epoch);
-  const int first = founding || plan.rescores() ? 0 : 1;
-  const auto last = static_cast<int>(plan.generations_before(epoch + 1) - before);
-  int step = first;
-  do {
+  const auto take = [&](int step) {
     const u64 generation = before + step;
     const bool rescoring = step == 0 && !founding;
     bool replace_all = step == 0;
@@ -59,7 +56,7 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
     } else {
       species.spawn(colony, generation);
     }
-    if (blind) {
+    if (step == 0 && blind) {
       Team::each(plan.population, [&](int i) {
         Team::store(colony.brood.fitness(i), Team::real(-infinity<double>()));
       });
@@ -69,7 +66,21 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
     }
     Team::sync();
     tell(colony, species, replace_all);
-  } while (++step <= last && !halted());
+  };
+  const int first = founding || plan.rescores() ? 0 : 1;
+  const auto last = static_cast<int>(plan.generations_before(epoch + 1) - before);
+  int step = first;
+  // With no survey, this leaves a loop that has no branches. With one, the loop must spawn anyway,
+  // and a second copy of the objective would only slow the compiler.
+  if (plan.survey == 0) {
+    if (first == 0) {
+      take(0);
+    }
+    step = 1;
+  }
+  for (; step <= last && (step == first || !halted()); ++step) {
+    take(step);
+  }
   Team::sync();
 
   const int champion = send_migrants<Champion>(colony, epoch);

@@ -111,12 +111,16 @@ SKERRY_INLINE typename L::Real fraction(typename L::Word bits) {
   return __builtin_bit_cast(typename L::Real, wide) - L::real(1);
 }
 
-/// Two to the power of -n.
+/// Plus or minus a number in [2^-scale, 2^(1 - scale)). The top bit of `bits` is its sign and the
+/// lowest 20 its mantissa, so a GPU makes it in one register, with no arithmetic.
 template <class L>
-SKERRY_INLINE typename L::Real halved(typename L::Word n) {
+SKERRY_INLINE typename L::Real at_scale(typename L::Word bits, typename L::Word scale) {
   using F = Format<typename L::Value>;
-  const auto wide = (F::bias - L::widen(n)) << F::mantissa;
-  return __builtin_bit_cast(typename L::Real, wide);
+  constexpr int below = sizeof(typename L::Value) * 8 - 32;
+  constexpr int mantissa = F::mantissa - below;
+  const auto top = (bits & L::word(0x80000000U)) | (L::word(F::bias) - scale) << mantissa |
+                   (bits & L::word(0xfffffU)) << (mantissa - 20);
+  return __builtin_bit_cast(typename L::Real, L::widen(top) << below);
 }
 
 }  // namespace skerry::kernel

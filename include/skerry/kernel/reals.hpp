@@ -129,14 +129,16 @@ struct Reals {
     using Word = typename Team::Word;
     const auto mutant = pick<Team>(random.next(), colony.width);
     const Word sizes = random.next();
-    const auto along = fraction<Team>(Team::trim(sizes << 16)) * Team::real(2) - Team::real(0.5);
     // Half of the steps are long enough to cross to another peak, and the rest are of any size.
-    constexpr u32 long_scales = 6;
+    constexpr u32 long_scales = 7;
     constexpr u32 all_scales = Format<typename Team::Value>::mantissa + 4;
     const Word scales =
         (mutant.rest >> 31) != Team::word(0) ? Team::word(long_scales) : Team::word(all_scales);
     const Word scale = (((mutant.rest >> 19) & Team::word(0xfff)) * scales) >> 12;
-    const auto step = (fraction<Team>(sizes) * Team::real(2) - Team::real(1)) * halved<Team>(scale);
+    const auto step = at_scale<Team>(sizes, scale + Team::word(1));
+    // From half the parents' distance behind the mother to as much beyond the father.
+    const Word place = (sizes >> 11) & Team::word(0xffe00);
+    const auto along = at_scale<Team>(place, Team::word(0)) * Team::real(2) - Team::real(2.5);
     const Word coins = colony.width > 1 ? random.next() : Team::word(0);
     return {both(fate.crosses, (coins & Team::word(1)) != Team::word(0)),
             fate.crosses ? along : Team::real(0),
