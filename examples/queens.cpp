@@ -8,13 +8,13 @@ using skerry::Island;
 using skerry::Random;
 
 constexpr int size = 16;
-using Board = std::array<signed char, size>;  // Each column's row.
+using Board = std::array<unsigned char, size>;  // Each column's row.
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): the settings are fixed.
   const auto spawn = [] __host__ __device__(Island, Random & random) {
     Board board{};
     for (auto& row : board) {
-      row = random.below<signed char>(size);
+      row = random.below<unsigned char>(size);
     }
     return board;
   };
@@ -30,7 +30,7 @@ int main() {
   };
   const auto mutate = [] __host__ __device__(Island, Board & board, Random & random) {
     const int column = random.below(size);
-    board[column] = random.below<signed char>(size);
+    board[column] = random.below<unsigned char>(size);
   };
   const auto cross = [] __host__ __device__(Island, Board child, const Board& other,
                                             Random& random) {

@@ -92,7 +92,7 @@ TEST(GameFile, FindsThePlaceInEveryKindOfString) {
   const std::string start = "variables = { x = [0, 1] }\nmaximize = ";
   expect_faults({
       {with_player(start + "'x + oops'"), "3:17", "'oops'"},
-      {with_player(start + "\"x\\t+\\u0020oops\""), "3:23", "'oops'"},
+      {with_player(start + R"("x\t+\u0020oops")"), "3:23", "'oops'"},
       {with_player(start + "\"\"\"\nx +\n  oops\"\"\""), "5:3", "'oops'"},
       {with_player(start + "\"\"\"\r\nx +\r\n\r\n  oops\"\"\""), "6:3", "'oops'"},
       {with_player(start + "\"\"\"x + \\\n    oops\"\"\""), "4:5", "'oops'"},
@@ -117,7 +117,7 @@ TEST(GameFile, ExplainsWrongFormulas) {
       {with_payoff("log(n, 2)"), "8:13", "log takes one argument, but has 2"},
       {with_payoff("if(n, 2)"), "8:20", "if(test, a, b)"},
       {with_payoff("sum(q)"), "8:17", "sum(i in 1..n, x[i])"},
-      {with_payoff("q*2"), "8:13", "needs a subscript"},
+      {with_payoff("q*2"), "8:13", "as in q[me]"},
       {with_payoff("q[1][1]"), "8:17", "one subscript more"},
       {with_payoff("q[0]"), "8:15", "from 1 to 3"},
       {with_payoff("q[me + 1]"), "8:15", "this is 4 when me = 3"},
@@ -128,6 +128,11 @@ TEST(GameFile, ExplainsWrongFormulas) {
       {with_payoff("sum(j in 1..n, j) + j"), "8:33", "unknown name 'j'"},
       {with_player("variables = { x = [0, 1] }\nmaximize = 'me'"), "3:13",
        "give the player a count"},
+      {"[define]\nd = 'me'\n" + with_player("variables.x = [0, 1]\nmaximize = 'd'"), "5:13",
+       "d uses me"},
+      {"[define]\nd = 'j'\n" + with_payoff("sum(j in 1..n, d)"), "2:6", "cannot see the counter j"},
+      {"[parameters]\nb = '2*a'\na = 1\n" + with_variables("x = [0, 1]"), "2:8", "move it above"},
+      {with_variables("x = [0, 'y'], y = [0, 1]"), "2:24", "y is a variable"},
       {"[define]\na = 'b'\nb = 'a'\n" + with_payoff("a"), "3:6", "a uses b uses a"},
   });
 }
@@ -179,6 +184,9 @@ TEST(GameFile, RefusesWhatPassesALimit) {
       {with_variables("x = [0, 1]") + "count = 1e9", "4:9", "from 1 to 100000"},
       {with_variables("x = { bounds = [0, 1], size = 1e4 }") + "count = 1e4", "2:15",
        "1000000 in all"},
+      {with_payoff(repeat("1 + ", 600'000)), "8:12", "limit of 1,000,000"},
+      {"[parameters]\np = 'sum(i in 1..1e7, sin(i)*cos(i))'\n" + with_variables("x = [0, 1]"),
+       "2:5", "limit of 2e9"},
       {"a = " + repeat("[", 100'000), "1:", "depth"},
       {repeat("a.", 1'000'000) + "a = 1", "1:", "limit of 256"},
       {"[" + repeat("'a' . ", 1'000'000) + "a]", "1:", "limit of 256"},

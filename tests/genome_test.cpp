@@ -70,6 +70,13 @@ TEST(Evolve, PassesOnALambdasException) {
   EXPECT_THROW(evolve_reals({.threads = 2}, {{0, 1}}, fail), std::domain_error);
 }
 
+TEST(Evolve, RefusesAParentWhoDoesNotExist) {
+  const auto zero = [](Island, const auto&... /*ignored*/) { return 0; };
+  const Select beyond([](Island, View<double> fitness, Random&) { return fitness.size(); });
+  EXPECT_THAT(error_of([&] { evolve({}, zero, zero, leave_alone, keep_first, beyond); }),
+              HasSubstr("Select gave 128"));
+}
+
 TEST(Evolve, EvaluatesNothingOutsideTheBoundsAndCountsEveryCall) {
   for (const auto algorithm : {Algorithm::genetic, Algorithm::differential}) {
     std::uint64_t calls = 0;
@@ -116,8 +123,8 @@ TEST(Evolve, NamesABadSettingAndWhatWouldWork) {
       HasSubstr("variable 0 has the bounds [1, 0]"));
 }
 
-const auto by_value = [](Island, int, Random&) {};
-const auto forgets_the_stream = [](Island, const int&) { return 0.0; };
+[[maybe_unused]] const auto by_value = [](Island, int, Random&) {};
+[[maybe_unused]] const auto forgets_the_stream = [](Island, const int&) { return 0.0; };
 static_assert(!ChangesGenomeInPlace<decltype(by_value), int>);
 static_assert(!EvaluatesGenome<decltype(forgets_the_stream), int>);
 static_assert(!SpawnsGenome<decltype(by_value)>);

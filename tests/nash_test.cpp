@@ -66,6 +66,45 @@ TEST(Nash, GenerousBoundsAndPenaltiesDoNotLoosenTheVerdict) {
   EXPECT_FALSE(passes(cliff, {2.999, 2.999}));
 }
 
+TEST(Nash, APenaltyThatRivalsCanTriggerExcusesNoGain) {
+  for (const char* penalty : {"1e9*(x + y < 10)", "1e9*max(0, 10 - x - y)"}) {
+    const Game game =
+        duel(fmt::format("-x - {}", penalty), fmt::format("-y - {}", penalty), "[0, 16]");
+    EXPECT_FALSE(passes(game, {8, 8})) << penalty;
+    EXPECT_FALSE(passes(game, {5.001, 5.001})) << penalty;
+    EXPECT_TRUE(passes(game, {3, 7})) << penalty;
+  }
+}
+
+TEST(Nash, ABudgetWrittenAsAPenaltyExcusesNoGain) {
+  const Game game = family(1, "{ bounds = [0, 10], size = 2 }",
+                           "x[1][1] + 2*x[1][2] - 1e12*(x[1][1] + x[1][2] - 10)^2");
+  EXPECT_FALSE(passes(game, {5, 5}));
+  expect_solves(game, {0, 10});
+}
+
+TEST(Nash, BoundsThatStandForInfinityChangeNothing) {
+  for (const char* bounds : {"[0, 1e12]", "[0, 1e20]", "[-1e30, 1e30]", "[0, 1e100]"}) {
+    const Game game = duel("-x*(x - y - 2)", "-y*(y - x - 8)", bounds);
+    EXPECT_FALSE(passes(game, {0, 0})) << bounds;
+    expect_solves(game, {4, 6}, 1e-6);
+  }
+}
+
+TEST(Nash, FindsADeviationThatTakesEveryVariableAtOnce) {
+  const Game entry = family(
+      2, "{ bounds = [0, 100], size = 8 }",
+      "sum(m in 1..8, x[me][m]*(100 - x[1][m] - x[2][m])) - 9000*(sum(m in 1..8, x[me][m]) > 0)");
+  EXPECT_FALSE(passes(entry, std::vector(16, 100.0 / 3)));
+}
+
+TEST(Nash, TrueEquilibriaPassAsPeopleTypeThem) {
+  EXPECT_TRUE(passes(duel("-(x^2 - 2)^2", "-(y - x/3)^2", "[-2, 2]"), {1.414214, 0.471405}));
+  EXPECT_TRUE(passes(duel("-abs(x - 0.1*y + 0.3)", "-(y - 3)^2", "[-5, 5]"), {0, 3}));
+  EXPECT_TRUE(passes(duel("-(x - 3*y + 1)^2", "-(y - 1/3)^2", "[-1, 1]"), {0, 0.3333333}));
+  EXPECT_TRUE(passes(duel("x*(3*y - 1)", "y*(2 - 3*x)", "[0, 1]"), {0.6666666667, 0.3333333333}));
+}
+
 TEST(Nash, RoundingInsideAPayoffIsNoGain) {
   expect_solves(duel("2*x + 1 - (x + 1)^2", "cos(y - x) - 1", "[-3, 2]"), {0, 0}, 1e-7);
 }

@@ -30,7 +30,7 @@ struct Progress {
 /// A run stops at the first of these that holds. With none of them set, it runs 1000 generations.
 struct Stop {
   std::optional<std::uint64_t> generations{};
-  std::optional<std::uint64_t> evaluations{};  ///< Never exceeded.
+  std::optional<std::uint64_t> evaluations{};  ///< `nash` looks at it only between its steps.
   std::optional<double> seconds{};
   std::optional<double> target{};        ///< Every kingdom has reached this fitness.
   std::optional<std::uint64_t> stall{};  ///< No kingdom has improved for this many generations.

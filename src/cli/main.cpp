@@ -1,41 +1,17 @@
-#include <fmt/core.h>
-
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <new>
 
 #include "cli/arguments.hpp"
 #include "cli/nash.hpp"
-#include "skerry/error.hpp"
 
 namespace {
 
 using namespace skerry;
 
-std::atomic<bool> interrupt = false;
-
-/// The first Ctrl-C asks for the best so far, and a second ends the program.
-void catch_interrupt() {
-  struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupt = true; };
-  action.sa_flags = SA_RESETHAND;
-  sigaction(SIGINT, &action, nullptr);
-}
-
 cli::Exit run(int argc, const char* const* argv) {
-  auto parsed = cli::parse_arguments(argc, argv);
-  auto* command = std::get_if<cli::NashCommand>(&parsed);
-  if (command == nullptr) {
-    return std::get<cli::Exit>(parsed);
-  }
-  catch_interrupt();
-  command->options.stop.interrupt = &interrupt;
-  const cli::Exit exit = cli::run_nash(*command);
-  if (std::fflush(stdout) != 0) {
-    throw Error("cannot write the result to standard output");
-  }
-  return exit;
+  const auto parsed = cli::parse_arguments(argc, argv);
+  const auto* command = std::get_if<cli::NashCommand>(&parsed);
+  return command != nullptr ? cli::run_nash(*command) : std::get<cli::Exit>(parsed);
 }
 
 void complain(const char* message) {
@@ -52,5 +28,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     complain(error.what());
   }
-  return interrupt ? cli::Exit::interrupted : cli::Exit::bad_input;
+  return cli::Exit::bad_input;
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "cli/console.hpp"
 #include "io/files.hpp"
 #include "report/progress.hpp"
 #include "skerry/error.hpp"
@@ -45,7 +46,10 @@ Exit run_nash(const NashCommand& command) {
     check_report_path(*output.report);
   }
 
+  const auto profile = command.check ? read_profile(game, *command.check) : std::vector<double>();
+
   NashOptions options = command.options;
+  options.stop.interrupt = catch_interrupt();
   report::ProgressLine line(output.quiet);
   std::vector<report::Point> history;
   if (line.enabled() || output.report) {
@@ -58,11 +62,10 @@ Exit run_nash(const NashCommand& command) {
     };
   }
   const NashOutcome outcome{command, game,
-                            command.check ? check(game, read_profile(game, *command.check), options)
-                                          : nash(game, options)};
+                            command.check ? check(game, profile, options) : nash(game, options)};
   line.clear();
 
-  fmt::print("{}", output.json ? as_json(outcome) : as_text(outcome));
+  print_result(output.json ? as_json(outcome) : as_text(outcome));
   if (output.report) {
     io::write_file(*output.report, as_page(outcome, history));
   }

@@ -35,19 +35,28 @@ void add_convergence(report::Page& page, const NashResult& result, std::vector<P
 
 /// Both curves come from one sweep along the diagonal, as each player answers the other's value.
 void add_best_responses(report::Page& page, const NashOutcome& outcome) {
-  constexpr int steps = 400;
+  constexpr int steps = 512;
+  constexpr double max_seconds = 0.5;
   const Game& game = outcome.game;
   const auto along = [&](int variable, int step) {
     const auto [lower, upper] = game.bounds(variable);
     return std::lerp(lower, upper, static_cast<double>(step) / steps);
   };
   std::vector<std::vector<double>> profiles;
-  for (int step = 0; step <= steps; ++step) {
-    profiles.push_back({along(0, step), along(1, step)});
+  // Coarse to fine, so that a dear game's curves are whole when their time runs out.
+  for (int stride = steps; stride > 0; stride /= 2) {
+    for (int step = 0; step <= steps; step += stride) {
+      if (stride == steps || step % (2 * stride) != 0) {
+        profiles.push_back({along(0, step), along(1, step)});
+      }
+    }
   }
   const NashOptions& options = outcome.command.options;
-  const auto responses = best_responses(
-      game, profiles, {.seed = options.seed, .device = Device::cpu, .threads = options.threads});
+  const auto responses = best_responses(game, profiles,
+                                        {.seed = options.seed,
+                                         .device = Device::cpu,
+                                         .threads = options.threads,
+                                         .stop = {.seconds = max_seconds}});
 
   const NashResult& result = outcome.result;
   report::Plot plot{
@@ -61,6 +70,8 @@ void add_best_responses(report::Page& page, const NashOutcome& outcome) {
     plot.series[0].points.push_back({responses[i][0], profiles[i][1]});
     plot.series[1].points.push_back({profiles[i][0], responses[i][1]});
   }
+  std::ranges::sort(plot.series[0].points, {}, &Point::y);
+  std::ranges::sort(plot.series[1].points, {}, &Point::x);
   page.heading("Best responses");
   page.figure(plot,
               "Each curve is one player's best response to the other's value. Equilibria are where "

@@ -50,7 +50,14 @@ std::vector<std::string> row_of(const NashOutcome& outcome, int player, int vari
     row[2] += game.role_of(player).minimizes ? " (cost)" : "";
   }
   if (!result.equilibrium) {
-    row.push_back(result.gains[player] > 0 ? setting(result.deviations) : "");
+    // A deviation just past a tie differs only in its last digits.
+    const double deviation = result.deviations[variable];
+    const bool hidden =
+        setting(result.deviations) == row[1] && deviation != result.profile[variable];
+    const std::string shown = hidden
+                                  ? fmt::format("{} = {}", game.variable_name(variable), deviation)
+                                  : setting(result.deviations);
+    row.push_back(result.gains[player] > 0 ? shown : "");
   }
   return row;
 }

@@ -11,15 +11,11 @@
 #include "skerry/kernel/operations.hpp"
 
 // The functions that each device's maths library supplies, by their names in C.
-#define SKERRY_UNARY_FUNCTIONS(X)                                                                \
-  X(exp)                                                                                         \
-  X(expm1)                                                                                       \
-  X(log)                                                                                         \
-  X(log1p)                                                                                       \
-  X(log2)                                                                                        \
-  X(log10)                                                                                       \
-  X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) \
-      X(atanh) X(erf) X(erfc)
+// clang-format off
+#define SKERRY_UNARY_FUNCTIONS(X)                                                               \
+  X(exp) X(expm1) X(log) X(log1p) X(log2) X(log10) X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) \
+  X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc)
+// clang-format on
 #define SKERRY_BINARY_FUNCTIONS(X) X(pow) X(atan2) X(hypot)
 
 namespace skerry::cpu {

@@ -62,8 +62,8 @@ std::string cached(std::string_view recipe, const std::function<std::string()>& 
     fs::create_directories(*folder);
     fs::permissions(*folder, fs::perms::owner_all);  // Kernels hold the user's formulas.
     io::write_file(path, digest(contents) + contents);
-  } catch (
-      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the next run compiles again.
+  } catch (const std::runtime_error&) {
+    return contents;  // The next run compiles again.
   }
   return contents;
 }

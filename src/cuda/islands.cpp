@@ -171,8 +171,7 @@ class GpuIslands final : public detail::Backend {
 
     mirror_ = {mirrored_bytes_, std::byte{}};
     const auto mirrored = [&]<class T>(T* on_device) {
-      const auto offset =
-          static_cast<char*>(static_cast<void*>(on_device)) - static_cast<char*>(arena_.base());
+      const auto offset = reinterpret_cast<char*>(on_device) - static_cast<char*>(arena_.base());
       return kernel::at_byte<T>(mirror_.data(), offset);
     };
     seen_.verdict = mirrored(world_.verdict);

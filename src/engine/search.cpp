@@ -72,7 +72,7 @@ u64 generations_within(const Plan& plan, u64 evaluations) {
 
 Search::Search(const Options& options, std::vector<int> the_offsets, bool rivals,
                bool judges_champions)
-    : offsets(std::move(the_offsets)), at_the_end(StopReason::generations) {
+    : offsets(std::move(the_offsets)) {
   plan.key = kernel::make_key(options.seed, 0);
   plan.kingdoms = static_cast<int>(offsets.size()) - 1;
   plan.islands = options.islands;

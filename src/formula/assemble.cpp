@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <unordered_map>
 
 namespace skerry::formula {
@@ -165,11 +166,11 @@ class Assembler {
 
   int counter(Loop loop) {
     int lanes_per_value = 1;
-    for (auto axis = lanes_.axes.rbegin(); axis != lanes_.axes.rend(); ++axis) {
-      if (axis->level == loop.level) {
+    for (const Loop& axis : std::views::reverse(lanes_.axes)) {
+      if (axis.level == loop.level) {
         return emit({.code = Code::axis, .offset = lanes_per_value, .count = loop.count});
       }
-      lanes_per_value *= axis->count;
+      lanes_per_value *= axis.count;
     }
     return loop.level == member_level ? emit({.code = Code::member}) : counters_.at(loop.level);
   }

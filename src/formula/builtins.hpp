@@ -11,7 +11,7 @@
 namespace skerry::formula {
 
 struct Builtin {
-  static constexpr int two_or_more = -1;
+  static constexpr int two_or_more = 0;
 
   int arity;
   std::function<Id(Graph&, std::span<const Id>)> build;

@@ -15,7 +15,6 @@ namespace {
 constexpr double max_range = 1e7;
 constexpr double max_counter = 1e9;
 constexpr double max_cases = 1 << 24;
-constexpr double max_operations = 2e9;
 
 void require_fixed(const Graph& graph, Located part, std::string_view what) {
   if (graph[part.id].variable) {
@@ -86,22 +85,23 @@ Id implied_by(Graph& graph, Id test, bool truth, int depth) {
 
 }  // namespace
 
-std::vector<double> tabulate(const Graph& graph, Located formula, std::vector<Loop> axes) {
+std::vector<double> tabulate(Graph& graph, Located formula, std::vector<Loop> axes) {
   if (const auto value = graph.value(formula.id); value && axes.empty()) {
     return {*value};
   }
-  if (count_elements(axes) <= max_cases) {
-    const Table table(graph, formula.id, std::move(axes));
-    if (table.operations_per_row() * table.rows() <= max_operations) {
-      std::vector<double> values(table.size());
-      table.fill({{graph.constants().data()}}, 0, table.rows(), values.data());
-      return values;
-    }
+  if (count_elements(axes) > max_cases) {
+    throw FormulaError(
+        formula.text,
+        fmt::format("this has too many cases to check: the limit is {}; use shorter ranges",
+                    max_cases));
   }
-  throw FormulaError(
-      formula.text, fmt::format("this has too many cases to check: the limit is {} values and {:g} "
-                                "operations; use shorter ranges",
-                                max_cases, max_operations));
+  const Table table(graph, formula.id, std::move(axes));
+  // An operation on a few lanes takes as long as one on many.
+  constexpr int lanes = 16;
+  graph.spend_operations(table.operations_per_row() * std::max(table.rows(), lanes));
+  std::vector<double> values(table.size());
+  table.fill({{graph.constants().data()}}, 0, table.rows(), values.data());
+  return values;
 }
 
 Id checked_subscript(Graph& graph, const Place& place, Located subscript, std::string_view name,

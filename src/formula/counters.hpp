@@ -34,7 +34,7 @@ struct Range {
 };
 
 /// The values of a formula of no variables, over `axes`, which include all that it depends on.
-std::vector<double> tabulate(const Graph& graph, Located formula, std::vector<Loop> axes);
+std::vector<double> tabulate(Graph& graph, Located formula, std::vector<Loop> axes);
 
 /// The address from 0 for a subscript from 1 into `name`, which has `count` elements.
 Id checked_subscript(Graph& graph, const Place& place, Located subscript, std::string_view name,

@@ -34,6 +34,10 @@ Declarations::Declarations(const io::TomlFile& file, Graph& graph) : file_(file)
     definitions_.push_back(node);
   }
   for (const auto [name, node] : section(file, "parameters")) {
+    names_.try_emplace(std::string(name->str()),
+                       Pending{"is not known yet; move it above the parameter that uses it"});
+  }
+  for (const auto [name, node] : section(file, "parameters")) {
     std::vector<int> shape;
     std::vector<double> values;
     read_parameter(*node, 0, shape, values);
@@ -48,10 +52,20 @@ void Declarations::declare(const toml::key& name, const Symbol& symbol) {
                            "and avoid me, in, and, or and not",
                            name.str()));
   }
-  if (const auto [known, fresh] = names_.emplace(name.str(), symbol); !fresh) {
+  const auto [known, fresh] = names_.emplace(name.str(), symbol);
+  if (std::holds_alternative<Pending>(known->second)) {
+    known->second = symbol;
+  } else if (!fresh) {
     constexpr std::array kinds{"a parameter", "a definition", "another player's variable"};
     file_.fail(name.source(), fmt::format("'{}' is already {}; give each its own name", name.str(),
                                           kinds.at(known->second.index())));
+  }
+}
+
+void Declarations::expect_variables(const toml::table& table) {
+  for (const auto& [name, node] : table) {
+    names_.try_emplace(std::string(name.str()),
+                       Pending{"is a variable, and bounds and sizes may use only parameters"});
   }
 }
 
@@ -107,7 +121,7 @@ std::vector<double> Declarations::numbers(const toml::node& node, Viewpoint view
       values = tabulate(graph_, {id, {}},
                         viewpoint.members > 1 ? std::vector<Loop>{{member_level, viewpoint.members}}
                                               : std::vector<Loop>{});
-    } catch (const FormulaError& error) {
+    } catch (const Error& error) {
       file_.fail(node.source(), error.what());
     }
   }

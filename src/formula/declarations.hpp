@@ -29,6 +29,9 @@ class Declarations {
     std::vector<Bounds> bounds;  ///< For each member, `width` of them.
   };
 
+  /// Notes names that `add_variables` will declare, for a better error if one is used too soon.
+  void expect_variables(const toml::table& table);
+
   /// Declares the variables in `table`, which start at `first` in a profile.
   Owned add_variables(const toml::node& table, Viewpoint owner, int first);
 

@@ -13,7 +13,9 @@
 namespace skerry::formula {
 namespace {
 
-constexpr std::size_t max_nodes = 4'000'000;
+constexpr std::size_t max_nodes = 1'000'000;
+constexpr std::size_t max_tokens = 1'000'000;
+constexpr double max_operations = 2e9;
 /// Squaring is some 30 times faster than `pow`, and within a few roundings of it up to here.
 constexpr int max_multiplied_power = 16;
 
@@ -55,6 +57,22 @@ std::size_t Graph::Hash::operator()(const Term& term) const {
   const std::array fields{operation,       term.args[0],    term.args[1], term.args[2],
                           term.loop.level, term.loop.count, term.array};
   return XXH3_64bits_withSeed(fields.data(), sizeof(fields), term.bits);
+}
+
+void Graph::spend_tokens(std::size_t count) {
+  if (tokens_ += count; tokens_ > max_tokens) {
+    throw Error(
+        "with their definitions written out, the formulas pass the limit of 1,000,000 numbers, "
+        "names and signs: write repeated terms with sum, and like players with count");
+  }
+}
+
+void Graph::spend_operations(double count) {
+  if (operations_ += count; operations_ > max_operations) {
+    throw Error(
+        "working out the file's constants and subscripts passes the limit of 2e9 operations: use "
+        "shorter ranges");
+  }
 }
 
 int Graph::add_array(const Array& array) {
@@ -105,7 +123,7 @@ Id Graph::intern(const Term& term) {
   }
   if (nodes_.size() == max_nodes) {
     throw Error(
-        "the formulas have more than 4,000,000 terms: write repeated ones with sum or count");
+        "the formulas have more than 1,000,000 terms: write repeated ones with sum or count");
   }
   nodes_.push_back(node);
   return known_[term] = static_cast<Id>(nodes_.size()) - 1;

@@ -98,6 +98,10 @@ class Graph {
   [[nodiscard]] const Array& array(int number) const { return arrays_[number]; }
   [[nodiscard]] std::span<const double> constants() const { return constants_; }
 
+  /// Counts work done while the formulas are read, and throws once there has been too much in all.
+  void spend_tokens(std::size_t count);
+  void spend_operations(double count);
+
   int add_array(const Array& array);
   int add_constants(std::span<const double> values);
 
@@ -149,6 +153,8 @@ class Graph {
   std::unordered_map<Term, Id, Hash> known_;
   std::vector<Array> arrays_;
   std::vector<double> constants_;
+  std::size_t tokens_ = 0;
+  double operations_ = 0;
 };
 
 }  // namespace skerry::formula

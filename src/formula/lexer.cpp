@@ -75,7 +75,7 @@ std::size_t name_length(std::string_view text) {
 Token read_number(std::string_view text) {
   Token token{Token::Kind::number, {}, {}};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), token.number);
-  token.text = {text.data(), end};
+  token.text = text.substr(0, end - text.data());
   if (token.text.ends_with('.') && text.substr(token.text.size()).starts_with('.')) {
     token.text.remove_suffix(1);  // The dot belongs to a range, as in 1..n.
   }

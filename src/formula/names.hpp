@@ -32,7 +32,12 @@ struct Variable {
   int own_array = 0;
 };
 
-using Symbol = std::variant<Parameter, Definition, Variable>;
+/// A name that the file declares further on.
+struct Pending {
+  std::string_view why;  ///< It cannot be used yet, as the rest of a sentence about it.
+};
+
+using Symbol = std::variant<Parameter, Definition, Variable, Pending>;
 using Names = std::map<std::string, Symbol, std::less<>>;
 
 /// Whose formula is being read.

@@ -1,33 +1,41 @@
 #include "formula/objective.hpp"
 
+#include <fmt/core.h>
+
 #include "cuda/compiler.hpp"
 #include "formula/cuda_source.hpp"
 #include "formula/slope.hpp"
+#include "skerry/error.hpp"
 
 namespace skerry::formula {
 namespace {
 
 /// Measured with AVX-512. It only guides the choice of threads and device.
 constexpr double nanoseconds_per_operation = 0.1;
+constexpr double max_operations = 1e10;
 
 }  // namespace
 
-double FormulaObjective::add_group(Id fitness, int members, int width) {
+void FormulaObjective::add_group(Id fitness, int members, int width) {
   Hoisted hoisted = hoist(graph_, fitness, context_size_);
   Assembled program = assemble(graph_, hoisted.root, {.candidates = true});
   const Loop which{slope_level, width};
   Table slopes(graph_, slope(graph_, hoisted.root, which), {which});
 
-  double operations = program.operations * members;
-  operations_ += operations;
+  operations_ += program.operations * members;
   for (const auto& [table, offset] : hoisted.tables) {
-    operations += table.operations_per_row() * table.rows();
+    context_operations_ += table.operations_per_row() * table.rows();
+  }
+  if (const double all = operations_ + context_operations_; all > max_operations) {
+    throw Error(
+        fmt::format("working out every formula once takes {:.2g} operations, and the limit is "
+                    "{:g}; use shorter ranges",
+                    all, max_operations));
   }
   const auto first = static_cast<int>(group_numbers_.size());
   group_numbers_.resize(first + members, static_cast<int>(groups_.size()));
   groups_.push_back(
       {first, members, width, std::move(hoisted), std::move(program), std::move(slopes)});
-  return operations;
 }
 
 cpu::Inputs FormulaObjective::inputs(const kernel::Scene& scene, const double* own) const {

@@ -22,9 +22,8 @@ class FormulaObjective final : public detail::Objective {
  public:
   [[nodiscard]] Graph& graph() { return graph_; }
 
-  /// Adds the next `members` kingdoms, and returns the operations in one evaluation of each of them
-  /// against new rivals.
-  double add_group(Id fitness, int members, int width);
+  /// Adds the next `members` kingdoms.
+  void add_group(Id fitness, int members, int width);
 
   void score(const detail::Batch<double>& batch) const override;
   void score_single(const detail::Batch<float>& batch) const override;
@@ -52,7 +51,8 @@ class FormulaObjective final : public detail::Objective {
   std::vector<Group> groups_;
   std::vector<int> group_numbers_;
   int context_size_ = 0;
-  double operations_ = 0;
+  double operations_ = 0;  ///< In one evaluation for each kingdom.
+  double context_operations_ = 0;
 };
 
 }  // namespace skerry::formula

@@ -4,7 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numbers>
+#include <ranges>
 #include <tuple>
 
 #include "formula/builtins.hpp"
@@ -18,7 +20,6 @@ namespace {
 
 constexpr int max_nesting = 200;
 constexpr int max_ranges = 8;
-constexpr std::size_t max_tokens = 10'000'000;
 
 const std::map<std::string_view, Op> reductions{
     {"sum", Op::add}, {"prod", Op::multiply}, {"min", Op::minimum}, {"max", Op::maximum}};
@@ -29,8 +30,8 @@ struct Reading {
   const Names& names;
   Viewpoint viewpoint;
   int nesting = 0;
-  std::size_t tokens = 0;
-  std::vector<std::string_view> open_definitions{};
+  std::vector<std::string_view> open_definitions{};  ///< Their names, where they are used.
+  std::vector<Counter> outer_counters{};             ///< Around those uses.
   std::map<std::tuple<std::string_view, int, Id>, Id> definitions{};  ///< By name, level and guard.
 };
 
@@ -44,12 +45,7 @@ class Parser {
       member_ = g_.index({member_level, members});
       place_.counters.push_back({"me", g_.add(member_, g_.constant(1))});
     }
-    reading.tokens += tokens_.size();
-    if (reading.tokens > max_tokens) {
-      fail(peek(), fmt::format("with its definitions written out, the formula passes the limit of "
-                               "{} numbers, names and signs",
-                               max_tokens));
-    }
+    g_.spend_tokens(tokens_.size());
   }
 
   Id whole() {
@@ -268,11 +264,10 @@ class Parser {
     }
     const auto count = static_cast<int>(arguments.size());
     if (builtin.arity == Builtin::two_or_more ? count < 2 : count != builtin.arity) {
-      fail(name, fmt::format("{} takes {}, but has {}", name.text,
-                             builtin.arity == 1   ? "one argument"
-                             : builtin.arity == 2 ? "two arguments"
-                                                  : "two or more arguments, or a range",
-                             count));
+      constexpr std::array wanted{"two or more arguments, or a range", "one argument",
+                                  "two arguments"};
+      fail(name,
+           fmt::format("{} takes {}, but has {}", name.text, wanted.at(builtin.arity), count));
     }
     return builtin.build(g_, arguments);
   }
@@ -325,15 +320,17 @@ class Parser {
   }
 
   Id reference(const Token& name) {
-    const auto& counters = place_.counters;
-    const auto counter = std::find_if(counters.rbegin(), counters.rend(),
-                                      [&](const Counter& c) { return c.name == name.text; });
-    if (counter != counters.rend()) {
-      return counter->value;
+    for (const Counter& counter : std::views::reverse(place_.counters)) {
+      if (counter.name == name.text) {
+        return counter.value;
+      }
     }
     const auto found = reading_.names.find(name.text);
     if (found == reading_.names.end()) {
       return name.text == "pi" || name.text == "π" ? g_.constant(std::numbers::pi) : unknown(name);
+    }
+    if (const auto* pending = std::get_if<Pending>(&found->second)) {
+      fail(name, fmt::format("{} {}", name.text, pending->why));
     }
     if (const auto* definition = std::get_if<Definition>(&found->second)) {
       return expand(name, *definition);
@@ -351,6 +348,15 @@ class Parser {
   }
 
   [[noreturn]] Id unknown(const Token& name) const {
+    if (name.text == "me" && !reading_.open_definitions.empty()) {
+      const std::string_view use = reading_.open_definitions.front();
+      throw FormulaError(use, fmt::format("{} uses me, which only a player with a count has", use));
+    }
+    if (std::ranges::count(reading_.outer_counters, name.text, &Counter::name) > 0) {
+      fail(name, fmt::format("a definition cannot see the counter {} of the range that uses it; "
+                             "write its formula inside that range",
+                             name.text));
+    }
     if (name.text == "me") {
       fail(name, "me is a player's number in a family; give the player a count, as in count = 10");
     }
@@ -389,11 +395,12 @@ class Parser {
     bool open = false;
     for (const int count : shape) {
       if (!open && !accept("[")) {
+        const bool family = member_ != no_node && shape.front() == reading_.viewpoint.members;
         fail(name,
-             fmt::format("{0} has the shape [{1}], so it needs {2}", name.text,
-                         fmt::join(shape, "]["),
-                         shape.size() == 1 ? fmt::format("a subscript, as in {}[1]", name.text)
-                                           : fmt::format("{} subscripts", shape.size())));
+             fmt::format(
+                 "{0} has the shape [{1}], so it needs a subscript for each, as in {0}[{2}]{3}",
+                 name.text, fmt::join(shape, "]["), family ? "me" : "1",
+                 shape.size() > 1 ? "[1]" : ""));
       }
       const Located subscript = located([&] { return expression(); });
       at.push_back(checked_subscript(g_, place_, subscript, name.text, count));
@@ -430,7 +437,10 @@ class Parser {
                              fmt::join(first, open.end(), " uses ")));
     }
     open.push_back(name.text);
+    auto& outer = reading_.outer_counters;
+    outer.insert(outer.end(), place_.counters.begin(), place_.counters.end());
     const Id id = Parser(reading_, definition.text, level_, place_.guard).whole();
+    outer.resize(outer.size() - place_.counters.size());
     open.pop_back();
     return reading_.definitions[key] = id;
   }

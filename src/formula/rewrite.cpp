@@ -41,9 +41,8 @@ std::vector<Id> walk(const Graph& graph, std::span<const Id> roots,
     }
   };
   std::ranges::for_each(roots, visit);
-  for (std::size_t next = 0; next < found.size();
-       ++next) {  // NOLINT(modernize-loop-convert): grows.
-    const Node node = graph[found[next]];
+  for (std::size_t next = 0; next < found.size();) {
+    const Node node = graph[found[next++]];
     std::ranges::for_each(node.operands(), visit);
   }
   std::ranges::sort(found);

@@ -55,7 +55,7 @@ std::string_view advice_for(std::string_view description, std::string_view rest)
     return "; write numbers as 0.5 and 1000.0, with digits on both sides of a point";
   }
   if (says("string") && says("control characters")) {
-    return "; close the quotes, or use \"\"\" for several lines";
+    return R"(; close the quotes, or use """ for several lines)";
   }
   if (says("value type") || says("boolean") || says("floating-point") ||
       says("expected a comment")) {
@@ -81,7 +81,9 @@ const toml::value<std::string>* string_holding(const toml::node& node, const cha
       search(child);
     }
   } else if (const auto* array = node.as_array()) {
-    std::for_each(array->begin(), array->end(), search);
+    for (const toml::node& child : *array) {
+      search(child);
+    }
   }
   return found;
 }
@@ -137,7 +139,7 @@ std::vector<TomlFile::Entry> TomlFile::entries(const toml::table& table) {
   for (const auto& [key, value] : table) {
     all.push_back({&key, &value});
   }
-  std::sort(all.begin(), all.end(), [](const Entry& a, const Entry& b) {
+  std::ranges::sort(all, [](const Entry& a, const Entry& b) {
     return a.key->source().begin < b.key->source().begin;
   });
   return all;
@@ -182,7 +184,7 @@ void TomlFile::fail(const toml::source_region& where, std::string_view message) 
 }
 
 void TomlFile::fail_within(std::string_view part, std::string_view message) const {
-  const auto* string = string_holding(root_, part.data());
+  const auto* string = string_holding(root_, std::to_address(part.begin()));
   if (string == nullptr) {
     source_.fail(0, 0, message);
   }

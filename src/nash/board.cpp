@@ -32,6 +32,7 @@ void Match::checkpoint(std::uint64_t planned) const {
     throw Halt{*reason};
   }
   if (max_evaluations_ && evaluations + planned > *max_evaluations_) {
+    out_of_evaluations = true;
     throw Halt{StopReason::evaluations};
   }
 }
@@ -59,11 +60,11 @@ void Seat::sit(int player, const double* profile, const double* context) {
   scene_ = {{player, 0}, profile, context};
   if (rows_held_ < width()) {
     rows_held_ = width();
-    rows_ = {static_cast<std::size_t>(rows_held_) * capacity, 0};
+    rows_ = {static_cast<std::size_t>(rows_held_ + 1) * capacity, 0};
   }
 }
 
-void Seat::fill(const ConstView& strategy, int count) {
+void Seat::fill(const ConstView& strategy, int count) const {
   for (int k = 0; k < width(); ++k) {
     // Whole vectors, as stale values in spare lanes could send the maths library down a slow path.
     std::fill_n(row(k), kernel::round_up(count, 8), strategy[k]);
@@ -71,9 +72,9 @@ void Seat::fill(const ConstView& strategy, int count) {
 }
 
 std::span<const double> Seat::score(int count) {
-  match.objective.score({scene_, rows_.data(), capacity, count, payoffs_.data()});
+  match.objective.score({scene_, rows_.data(), capacity, count, row(width())});
   evaluations_ += count;
-  const auto scored = std::span(payoffs_).first(count);
+  const auto scored = std::span(row(width()), count);
   std::ranges::replace_if(scored, [](double payoff) { return !std::isfinite(payoff); }, lost);
   return scored;
 }

@@ -60,6 +60,7 @@ class Match {
   std::atomic<std::uint64_t> evaluations = 0;
   std::uint64_t generations = 0;  ///< Of the search, and not of its check.
   double latest_regret = -lost;
+  mutable std::atomic<bool> out_of_evaluations = false;
   bool deceptive = false;  ///< Whether a check has found a deviation that a brief search missed.
 
  private:
@@ -88,7 +89,7 @@ class Seat {
   /// Variable `k` of each candidate.
   [[nodiscard]] double* row(int k) const { return rows_.data() + std::ptrdiff_t{k} * capacity; }
   /// Makes the first `count` candidates copies of `strategy`.
-  void fill(const ConstView& strategy, int count);
+  void fill(const ConstView& strategy, int count) const;
   /// The payoffs of the first `count` candidates, with `lost` for any that is not finite.
   std::span<const double> score(int count);
 
@@ -100,9 +101,8 @@ class Seat {
 
  private:
   kernel::Scene scene_;
-  detail::Array<double> rows_;
+  detail::Array<double> rows_;  ///< With one more, for the payoffs.
   int rows_held_ = 0;
-  alignas(64) std::array<double, capacity> payoffs_{};
   std::uint64_t evaluations_ = 0;
 };
 

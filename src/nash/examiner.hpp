@@ -26,7 +26,7 @@ class Examiner {
   Examined examine(const Vector& profile);
   /// A thorough search with random numbers that no other search has used.
   Examined check(const Vector& profile);
-  /// Polishing alone. It costs little, and no limit stops it.
+  /// Polishing alone. It throws no `Halt`, but on a large game finds less after one.
   Examined glance(const Vector& profile);
 
   /// The profile of least regret so far.

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "engine/require.hpp"
+
 namespace skerry {
 namespace {
 
@@ -15,6 +17,10 @@ std::string subscript(int count, int place) {
 }  // namespace
 
 const Role& Game::role_of(int player) const {
+  if (roles_.empty()) {
+    throw Error("a game of lambdas has no roles; only a game file names its players");
+  }
+  detail::require_within("the player's number", player, 0, players() - 1);
   return roles_.at(std::ranges::upper_bound(roles_, player, {}, &Role::first) - roles_.begin() - 1);
 }
 

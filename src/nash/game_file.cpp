@@ -6,6 +6,7 @@
 #include "formula/declarations.hpp"
 #include "formula/objective.hpp"
 #include "io/files.hpp"
+#include "skerry/error.hpp"
 #include "skerry/game.hpp"
 
 namespace skerry {
@@ -13,7 +14,6 @@ namespace {
 
 constexpr std::size_t max_file_bytes = std::size_t{16} << 20;
 constexpr int max_players = 100'000;
-constexpr double max_operations = 1e10;
 
 constexpr std::string_view no_constraints = "a game's only constraints are its variables' bounds";
 
@@ -60,6 +60,12 @@ Game Game::parse(std::string text, std::string name) {
   formula::Graph& graph = objective->graph();
   formula::Declarations declarations(file, graph);
 
+  for (const auto& [key, player] : *players->as_table()) {
+    if (const auto* variables = player.at_path("variables").as_table()) {
+      declarations.expect_variables(*variables);
+    }
+  }
+
   // All variables are declared before any payoff is read.
   std::vector<const toml::node*> payoffs;
   for (const auto [key, node] : io::TomlFile::entries(*players->as_table())) {
@@ -90,22 +96,22 @@ Game Game::parse(std::string text, std::string name) {
     game.roles_.push_back(std::move(role));
   }
 
-  double operations = 0;
-  for (int group = 0; group < std::ssize(game.roles_); ++group) {
-    const Role& role = game.roles_[group];
+  // Reading is much quicker than compiling, so every fault that it can find comes first.
+  std::vector<formula::Id> fitness;
+  for (const Role& role : game.roles_) {
+    const auto group = static_cast<int>(fitness.size());
     const formula::Id payoff = declarations.formula(*payoffs[group], {group, role.members});
-    operations +=
-        objective->add_group(role.minimizes ? graph.apply(kernel::Op::negate, payoff) : payoff,
-                             std::max(1, role.members), game.box_.width(role.first));
-    if (operations > max_operations) {
-      file.fail(
-          payoffs[group]->source(),
-          fmt::format("working out all payoffs once takes {:.2g} operations, and the limit is "
-                      "{:g}; use shorter ranges",
-                      operations, max_operations));
-    }
+    fitness.push_back(role.minimizes ? graph.apply(kernel::Op::negate, payoff) : payoff);
   }
   declarations.check_definitions();
+  for (std::size_t group = 0; group < fitness.size(); ++group) {
+    const Role& role = game.roles_[group];
+    try {
+      objective->add_group(fitness[group], std::max(1, role.members), game.box_.width(role.first));
+    } catch (const Error& error) {
+      file.fail(payoffs[group]->source(), error.what());
+    }
+  }
   game.payoffs_ = objective;
   return game;
 }

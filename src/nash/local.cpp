@@ -4,6 +4,7 @@
 #include <cmath>
 #include <deque>
 #include <limits>
+#include <ranges>
 
 namespace skerry::games {
 namespace {
@@ -59,8 +60,8 @@ class Curvature {
       slope -= pair.weight * pair.fall;
     }
     slope *= pairs_.front().product / pairs_.front().fall.square().sum();
-    for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
-      slope += (pair->weight - (pair->fall * slope).sum() / pair->product) * pair->step;
+    for (const Pair& pair : std::views::reverse(pairs_)) {
+      slope += (pair.weight - (pair.fall * slope).sum() / pair.product) * pair.step;
     }
     return slope;
   }
@@ -92,13 +93,18 @@ std::vector<double> probes(double now, double lower, double upper,
   const auto middle = std::ranges::lower_bound(landmarks, now);
   for (auto mark = middle - std::min(neighbours, middle - landmarks.begin());
        mark != middle + std::min(neighbours, landmarks.end() - middle); ++mark) {
-    const double hair = 2 * epsilon * std::max(std::abs(*mark), epsilon * range);
+    const double hair = 2 * epsilon * std::max(std::abs(*mark), epsilon * std::min(range, 1.0));
     values.insert(values.end(), {*mark, *mark - hair, *mark + hair});
   }
-  for (int scale = 6; scale < 50; scale += 4) {
-    values.insert(values.end(), {now - std::ldexp(range, -scale), now + std::ldexp(range, -scale)});
+  // The last, coarse steps are for bounds so generous that they dwarf the game.
+  for (int scale = 6; scale < 1000; scale += scale < 50 ? 4 : scale / 4) {
+    const double step = std::ldexp(range, -scale);
+    if (now + step == now || step < 1e-30 * std::min(range, 1.0)) {
+      break;
+    }
+    values.insert(values.end(), {now - step, now + step});
   }
-  std::erase_if(values, [&](double value) { return !(value >= lower && value <= upper); });
+  std::erase_if(values, [&](double value) { return value < lower || value > upper; });
   return values;
 }
 
@@ -118,7 +124,8 @@ void scan_variable(Seat& seat, Reply& reply, int k, std::span<const double> land
   constexpr int points = 32;
   seat.fill(reply.strategy, points);
   double reach = (upper - lower) / points;
-  while (reach > epsilon * std::max(std::abs(reply.strategy[k]), 1e-6 * (upper - lower)) / 2) {
+  const double least_size = 1e-6 * std::min(upper - lower, 1.0);
+  while (reach > epsilon * std::max(std::abs(reply.strategy[k]), least_size) / 2) {
     const double gap = 2 * reach / points;
     for (int i = 0; i < points; ++i) {
       seat.row(k)[i] = std::clamp(reply.strategy[k] + (i + 0.5) * gap - reach, lower, upper);
@@ -143,7 +150,7 @@ std::vector<double> landmarks_of(const Match& match, const Vector& profile) {
   }
   std::vector<double> values(profile.begin(), profile.end());
   std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.erase(std::ranges::unique(values).begin(), values.end());
   return values;
 }
 
@@ -186,9 +193,39 @@ void climb(Seat& seat, Reply& reply) {
 }
 
 void scan(Seat& seat, Reply& reply, std::span<const double> landmarks) {
-  for (int k = 0; k < seat.width(); ++k) {
+  for (int k = 0; k < seat.width() && (k < 8 || !seat.match.run.must_halt()); ++k) {
     scan_variable(seat, reply, k, landmarks);
   }
+}
+
+Reply best_extreme(Seat& seat, const Vector& profile) {
+  const Match& match = seat.match;
+  const auto set = [&](int i, const auto& strategy) {
+    for (int k = 0; k < seat.width(); ++k) {
+      seat.row(k)[i] = std::clamp<double>(strategy(k), seat.lower()[k], seat.upper()[k]);
+    }
+  };
+  Reply best{match.part(profile, seat.player())};
+  // Every corner, or for many variables the two far ones and some between.
+  constexpr int all_up_to = 6;
+  const int corners = 1 << std::min(seat.width(), all_up_to);
+  for (int corner = 0; corner < corners; ++corner) {
+    set(corner, [&](int k) {
+      return (corner >> k % all_up_to & 1) != 0 ? seat.upper()[k] : seat.lower()[k];
+    });
+  }
+  take_best(seat, corners, best);
+
+  int count = 0;
+  set(count++, [](int /*k*/) { return 0.0; });
+  for (int rival = std::max(0, seat.player() - 3);
+       rival < std::min(match.players, seat.player() + 4); ++rival) {
+    if (rival != seat.player() && match.box.width(rival) == seat.width()) {
+      set(count++, match.part(profile, rival));
+    }
+  }
+  take_best(seat, count, best);
+  return best;
 }
 
 Reply polish(Seat& seat, const ConstView& start, std::span<const double> landmarks) {

@@ -25,6 +25,11 @@ void climb(Seat& seat, Reply& reply);
 /// then ever closer round the best. It needs no slopes, so it lands on kinks and jumps.
 void scan(Seat& seat, Reply& reply, std::span<const double> landmarks);
 
+/// The best of the strategies in which all variables do something at once: corners of the box,
+/// zero, and copies of some rivals'. A fixed cost is saved only there, and no random search comes
+/// by.
+Reply best_extreme(Seat& seat, const Vector& profile);
+
 /// From `start`: a scan if there are landmarks, then a climb.
 Reply polish(Seat& seat, const ConstView& start, std::span<const double> landmarks);
 

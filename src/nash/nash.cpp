@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "nash/solver.hpp"
 #include "skerry/error.hpp"
 
@@ -48,7 +50,8 @@ Vector checked_profile(const Game& game, std::span<const double> profile) {
                             profile.size(), game.variables()));
   }
   for (int k = 0; k < game.variables(); ++k) {
-    if (const auto [lower, upper] = game.bounds(k); !(profile[k] >= lower && profile[k] <= upper)) {
+    if (const auto [lower, upper] = game.bounds(k);
+        std::isnan(profile[k]) || profile[k] < lower || profile[k] > upper) {
       throw Error(fmt::format("{} is {} in the profile, but it must be from {} to {}",
                               game.variable_name(k), profile[k], lower, upper));
     }

@@ -56,8 +56,8 @@ detail::Search plan_search(const Match& match, Effort effort) {
 
 /// The first island grew from the profile, and usually still sits on its peak. So its champion is
 /// polished, and also the best of the others.
-void polish_champions(Seat& seat, const detail::Snapshot& end, std::span<const double> landmarks,
-                      Responses& responses) {
+void polish_champions(Seat& seat, const Vector& profile, const detail::Snapshot& end,
+                      std::span<const double> landmarks, Responses& responses) {
   const Match& match = seat.match;
   const int player = seat.player();
   Island other{player, std::min(1, end.plan->islands - 1)};
@@ -71,6 +71,13 @@ void polish_champions(Seat& seat, const detail::Snapshot& end, std::span<const d
     const Reply reply = polish(seat, start, landmarks);
     responses.offer(match, player, reply.strategy, reply.payoff);
   }
+  if (seat.width() > 1) {  // A scan has tried these for a single variable.
+    const Reply extreme = best_extreme(seat, profile);
+    if (extreme.payoff > responses.best[player]) {
+      const Reply reply = polish(seat, extreme.strategy, landmarks);
+      responses.offer(match, player, reply.strategy, reply.payoff);
+    }
+  }
 }
 
 }  // namespace
@@ -79,11 +86,11 @@ Responses::Responses(const Board& board)
     : payoffs(board.payoffs(board.profile())),
       moves(board.profile()),
       gains((payoffs == lost).select(-lost, Vector::Zero(payoffs.size()))),
-      best_(payoffs) {}
+      best(payoffs) {}
 
 void Responses::offer(const Match& match, int player, const ConstView& strategy, double payoff) {
-  if (payoff > best_[player]) {
-    best_[player] = payoff;
+  if (payoff > best[player]) {
+    best[player] = payoff;
     gains[player] = payoff - payoffs[player];
     match.part(moves, player) = strategy;
   }
@@ -114,8 +121,11 @@ Responses respond(const Board& board, Effort effort) {
   // Every gain is worked out again here, on the CPU and in double precision.
   Responses responses(board);
   const std::vector<double> landmarks = landmarks_of(match, profile);
-  board.each_player(2 * polish_evaluations,
-                    [&](Seat& seat) { polish_champions(seat, end, landmarks, responses); });
+  board.each_player(2 * polish_evaluations, [&](Seat& seat) {
+    if (!match.run.must_halt()) {
+      polish_champions(seat, profile, end, landmarks, responses);
+    }
+  });
   match.checkpoint();
   return responses;
 }
@@ -124,7 +134,14 @@ Responses respond_locally(const Board& board, std::span<const Vector> hints) {
   const Match& match = board.match;
   Responses responses(board);
   const std::vector<double> landmarks = landmarks_of(match, board.profile());
+  // After a halt, a glance is still worth a moment, but no more.
+  constexpr double moment_nanoseconds = 1e8;
+  const bool dear =
+      polish_evaluations * match.box.size() * match.objective.nanoseconds() > moment_nanoseconds;
   board.each_player(polish_evaluations, [&](Seat& seat) {
+    if (dear && (match.out_of_evaluations || match.run.must_halt())) {
+      return;
+    }
     const Reply reply = reply_to(seat, board.profile(), hints, landmarks);
     responses.offer(match, seat.player(), reply.strategy, reply.payoff);
   });

@@ -15,14 +15,12 @@ struct Responses {
   Vector payoffs;  ///< At the profile.
   Vector moves;    ///< A profile of every player's best response.
   Vector gains;    ///< Never negative. Infinite where the payoff at the profile is undefined.
+  Vector best;     ///< The payoffs from `moves`.
 
   /// Starts with everybody staying put.
   explicit Responses(const Board& board);
   /// Takes a player's reply if it is better. Threads may offer for different players at once.
   void offer(const Match& match, int player, const ConstView& strategy, double payoff);
-
- private:
-  Vector best_;
 };
 
 /// Throws `Halt` and returns nothing if a limit cuts the search short.

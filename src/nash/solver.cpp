@@ -74,7 +74,7 @@ class Solver {
     };
     const Responder globally = [](const Board& board) { return respond(board, Effort::brief); };
 
-    chase(responses, [&](const Vector& x) { return solve_first_order(match_, x); });
+    chase(responses, [&](const Vector& x) { return find_root(x); });
     // Responses may all lie in corners, from which no method sees a repelling equilibrium.
     try_root(start);
     roughly(responses,
@@ -91,6 +91,19 @@ class Solver {
     if (is_small() && !found_) {
       examine(refine(minimize_regret(match_, start, examiner_.hints())));
     }
+  }
+
+  /// Newton's root, with exact zeros for values that are all rounding, if that is no worse.
+  std::optional<Vector> find_root(const Vector& from) {
+    std::optional<Vector> root = solve_first_order(match_, from);
+    if (root) {
+      const Vector zeroed = match_.clamp((root->abs() < 1e-9 * match_.range).select(0, *root));
+      if ((zeroed != *root).any() &&
+          examiner_.glance(zeroed).regret() <= examiner_.glance(*root).regret()) {
+        root = zeroed;
+      }
+    }
+    return root;
   }
 
   Examined examine(const Vector& profile) {
@@ -112,7 +125,7 @@ class Solver {
   }
 
   void try_root(const Vector& from) {
-    if (const auto root = found_ ? std::nullopt : solve_first_order(match_, from)) {
+    if (const auto root = found_ ? std::nullopt : find_root(from)) {
       try_candidate(*root);
     }
   }
@@ -148,7 +161,7 @@ class Solver {
         }
       }
     };
-    if (const auto root = solve_first_order(match_, rough)) {
+    if (const auto root = find_root(rough)) {
       offer(*root);
     }
     for (const double radius : {1e-12, 1e-9, 1e-7, 1e-5, 1e-3}) {

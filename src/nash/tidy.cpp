@@ -50,8 +50,7 @@ Vector tidy(const Match& match, const Vector& profile, const Vector& radius) {
 }
 
 Vector tidy_rounding(const Match& match, const Vector& profile) {
-  const Vector size = profile.abs();
-  return round_all(match, profile, (size < 1e-18 * match.range).select(size, 1e-15 * size));
+  return round_all(match, profile, 1e-15 * profile.abs());
 }
 
 }  // namespace skerry::games

@@ -5,11 +5,13 @@
 
 namespace skerry::games {
 
-/// Whether every player's gain is below the tolerance times what is at stake, or lost in rounding.
-///
-/// What is at stake is how much a payoff changes when one variable moves by up to a tenth of its
-/// value. That is free of the payoff's units and zero point, and unlike the payoff's spread over
-/// the whole box, it does not grow with generous bounds or a steep penalty somewhere else.
+/// Whether every player's gain is one of these, none of which depends on the payoff's units:
+///  - lost in the payoff's rounding;
+///  - below the tolerance, as a share both of the payoff and of what is at stake near the profile;
+///  - below the tolerance as a share of that stake, and from a move of a few digits at most;
+///  - no more than an error in the rivals' last digits would make.
+/// A steep penalty inflates the stake and a constant the payoff, so neither alone is enough. The
+/// bounds play no part, so generous ones loosen nothing.
 bool gains_are_negligible(const Board& board, const Responses& responses);
 
 }  // namespace skerry::games

@@ -14,7 +14,8 @@ namespace skerry::detail {
 struct Search {
   kernel::Plan plan;
   std::vector<int> offsets;  ///< See `kernel::World`.
-  StopReason at_the_end;     ///< The limit that set the number of generations.
+  StopReason at_the_end =
+      StopReason::generations;  ///< The limit that set the number of generations.
 
   /// Checks `options` against the kingdoms' genomes, whose places in a profile are `offsets`.
   /// With `judges_champions`, the species has a stopping rule of its own.

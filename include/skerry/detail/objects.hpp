@@ -3,8 +3,10 @@
 #pragma once
 
 #include <concepts>
+#include <string>
 #include <type_traits>
 
+#include "../error.hpp"
 #include "../kernel/genetic.hpp"
 #include "../random.hpp"
 #include "../views.hpp"
@@ -43,6 +45,15 @@ struct Operators {
   Improve improve;
   Accept accept;
 };
+
+SKERRY_INLINE void refuse_parent([[maybe_unused]] int parent, [[maybe_unused]] int population) {
+#if defined(__CUDA_ARCH__)
+  __trap();
+#else
+  throw Error("Select gave " + std::to_string(parent) +
+              ", but a parent's place must be from 0 to " + std::to_string(population - 1));
+#endif
+}
 
 template <class Ops>
 struct Objects {
@@ -86,7 +97,10 @@ struct Objects {
         Random random(colony.moment(Purpose::select, generation), i);
         const auto parent = static_cast<int>(
             ops.select(colony.island, View<double>(colony.fitness, population), random));
-        colony.pool[i] = kernel::clamp(parent, 0, population - 1);
+        if (parent < 0 || parent >= population) {
+          refuse_parent(parent, population);
+        }
+        colony.pool[i] = parent;
       });
       kernel::keep_elite(colony);
     } else {

@@ -46,12 +46,12 @@ struct RegisterBrood {
 
 /// Byte offsets into the memory that a back end lends to the island at work.
 struct Workspace {
-  u64 pool, bracket, scratch, brood_fitness, fitness, genes, brood_genes, bytes;
+  u64 pool = 0;
+  u64 bracket, scratch, brood_fitness, fitness, genes, brood_genes, bytes;
 
   /// The last two arguments are 0 for whatever is kept elsewhere.
   SKERRY_INLINE Workspace(int stride, u64 number_bytes, u64 genome_bytes, u64 brood_bytes)
-      : pool(0),
-        bracket(pool + row(stride, number_bytes)),
+      : bracket(pool + row(stride, number_bytes)),
         scratch(bracket + row(stride, number_bytes)),
         brood_fitness(scratch + 2 * row(stride, number_bytes)),
         fitness(brood_fitness + row(stride, number_bytes)),
@@ -69,7 +69,7 @@ struct Workspace {
 
 template <class T>
 SKERRY_INLINE T* at_byte(void* base, u64 offset) {
-  return static_cast<T*>(static_cast<void*>(static_cast<char*>(base) + offset));
+  return reinterpret_cast<T*>(static_cast<char*>(base) + offset);
 }
 
 template <class TeamType, class GeneType, class Brood>

@@ -27,15 +27,17 @@ SKERRY_INLINE void tell(Colony& colony, const Species& species, bool replace_all
   });
 }
 
-/// `halted()` is asked after each generation, and ends the epoch early.
+/// `halted()` is asked between generations, and ends the epoch early.
 template <class Colony, class Species, class Halted>
 SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted halted) {
   using Team = typename Colony::Team;
   using Champion = typename Species::Champion;
   const Plan& plan = colony.plan;
   const bool founding = epoch == 0;
-  const bool blind = founding && plan.rivals;
-  if (!founding) {
+  // Once the run is called off, the first island alone evaluates, so that there is a result.
+  const bool idle = colony.id > 0 && halted();
+  const bool blind = idle || (founding && plan.rivals);
+  if (!founding && !idle) {
     receive_migrants(colony, epoch);
   }
   if (!blind) {
@@ -67,8 +69,8 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
     Team::sync();
     tell(colony, species, replace_all);
   };
-  const int first = founding || plan.rescores() ? 0 : 1;
-  const auto last = static_cast<int>(plan.generations_before(epoch + 1) - before);
+  const int first = founding || (plan.rescores() && !idle) ? 0 : 1;
+  const auto last = idle ? 0 : static_cast<int>(plan.generations_before(epoch + 1) - before);
   int step = first;
   // With no survey, this leaves a loop that has no branches. With one, the loop must spawn anyway,
   // and a second copy of the objective would only slow the compiler.

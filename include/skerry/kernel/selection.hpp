@@ -109,9 +109,10 @@ template <class Colony>
 SKERRY_INLINE int find_worst(Colony& colony, bool finite_only) {
   using Team = typename Colony::Team;
   const auto lost = Team::real(-infinity<double>());
+  const auto for_lost = finite_only ? lost : -lost;
   Team::each(colony.plan.population, [&](int i) {
     const auto fitness = Team::load(colony.fitness + i);
-    Team::store(colony.scratch + i, fitness == lost ? (finite_only ? lost : -lost) : -fitness);
+    Team::store(colony.scratch + i, fitness == lost ? for_lost : -fitness);
   });
   Team::sync();
   return find_greatest(colony, colony.scratch);
