@@ -13,7 +13,7 @@ namespace {
 
 using cuda::Lodging;
 
-/// Between them these have every lodging, algorithm, selection, topology and precision.
+/// Between them these have every algorithm, selection, topology and precision.
 struct Variant {
   Options options;
   Precision precision;
@@ -34,7 +34,7 @@ const std::vector<Variant>& variants() {
       {{.population = 1030, .migration = {.interval = 5}, .algorithm = Algorithm::differential},
        Precision::f32,
        false,
-       Lodging::shared},
+       Lodging::global},
       {{.population = 5000,
         .migration = {.interval = 5},
         .genetic = {.selection = Selection::tournament}},
@@ -94,6 +94,20 @@ std::vector<double> champions(const Game& game, const Variant& variant, Device d
   return all;
 }
 
+/// Too many variables for a thread's registers, and each with its own bounds.
+Game wide_game() {
+  return Game::parse(R"toml(
+[players.p]
+count = 3
+variables.x = { bounds = ["-me", 2], size = 70 }
+minimize = "sum(k in 1..70, (x[me][k] - sum(j in 1..3, x[j][k])/k)^2)"
+)toml");
+}
+
+Variant in_shared_memory() {
+  return {variants()[0].options, Precision::f64, true, Lodging::shared};
+}
+
 Game random_game(int seed) {
   FormulaMaker maker(seed, true);
   return Game::parse(maker.game(maker.make()));
@@ -121,6 +135,7 @@ TEST_F(Nvrtc, CompilesEveryShapeOfKernelForSm90) {
     expect_compiles(random_game(++seed), variant);
     expect_compiles(random_game(++seed), variant);
   }
+  expect_compiles(wide_game(), in_shared_memory());
 }
 
 TEST_F(Nvrtc, CompilesEveryFunctionInBothPrecisions) {
@@ -135,6 +150,8 @@ TEST_F(Gpu, GivesTheBitsOfTheCpuForExactOperations) {
     EXPECT_EQ(champions(game, variant, Device::cuda), champions(game, variant, Device::cpu))
         << "seed " << seed;
   }
+  EXPECT_EQ(champions(wide_game(), in_shared_memory(), Device::cuda),
+            champions(wide_game(), in_shared_memory(), Device::cpu));
 }
 
 TEST_F(Gpu, AgreesOnEveryFunctionAndRepeatsItself) {

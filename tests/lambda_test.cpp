@@ -257,7 +257,7 @@ TEST_P(OnDevice, RealVariablesConvergeAndUndefinedFitnessLoses) {
 /// threads or its shared memory, and more islands than it holds at once.
 TEST_P(OnDevice, GivesTheBitsOfOneCpuThread) {
   for (const auto& [islands, population] :
-       {std::pair{3, 2}, {4, 33}, {2, 1100}, {1, 6000}, {4400, 4}}) {
+       {std::pair{3, 2}, {4, 33}, {2, 300}, {2, 1000}, {1, 6000}, {4400, 4}}) {
     Options options = with({.generations = 7});
     options.seed = 5;
     options.islands = islands;

@@ -98,6 +98,12 @@ TEST(Nash, FindsADeviationThatTakesEveryVariableAtOnce) {
   EXPECT_FALSE(passes(entry, std::vector(16, 100.0 / 3)));
 }
 
+TEST(Nash, StaysJustPastAnEdgeThatPaysOnlyBeyondIt) {
+  expect_solves(family(1, "{ bounds = [0, 1], size = 6 }",
+                       "10*(min(k in 1..6, x[1][k]) > 0.9) - sum(k in 1..6, x[1][k]^2)"),
+                std::vector(6, 0.9));
+}
+
 TEST(Nash, TrueEquilibriaPassAsPeopleTypeThem) {
   EXPECT_TRUE(passes(duel("-(x^2 - 2)^2", "-(y - x/3)^2", "[-2, 2]"), {1.414214, 0.471405}));
   EXPECT_TRUE(passes(duel("-abs(x - 0.1*y + 0.3)", "-(y - 3)^2", "[-5, 5]"), {0, 3}));

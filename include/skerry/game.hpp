@@ -15,8 +15,11 @@ SKERRY_HOST_TYPES_BEGIN
 namespace skerry {
 
 /// A player who maximises `payoff`, or a family of `count` such players.
-template <Payoff F>
+template <class F>
 struct Player {
+  static_assert(Payoff<F>,
+                "a payoff takes skerry::Variables, returns a number, and is not mutable");
+
   Player(Bounds variable, F its_payoff, int members = 1)
       : Player(std::vector{variable}, std::move(its_payoff), members) {}
   Player(std::vector<Bounds> its_variables, F its_payoff, int members = 1)

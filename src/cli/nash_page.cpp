@@ -25,12 +25,18 @@ void add_convergence(report::Page& page, const NashResult& result, std::vector<P
     regrets.lower = std::min(regrets.lower, point.y > 0 ? point.y : regrets.upper * 1e-16);
   }
   regrets.lower = std::max(regrets.lower, 1e-300);
+  std::vector<Point> least;
+  for (const Point& point : history) {
+    if (least.empty() || point.y < least.back().y) {
+      least.push_back(point);
+    }
+  }
+  least.push_back({history.back().x, least.back().y});
   page.heading("Convergence");
   page.figure({{"evaluations", {std::max(1.0, history.front().x), history.back().x}, true},
                {"regret", regrets, true},
-               {{"regret", Style::trace, history}}},
-              "The regret of each profile that the search examined. A regret of zero is on the "
-              "lower edge.");
+               {{"least so far", Style::trace, least}, {"profile examined", Style::dots, history}}},
+              "Regret as the search went on. A regret of zero is on the lower edge.");
 }
 
 /// Both curves come from one sweep along the diagonal, as each player answers the other's value.
@@ -63,7 +69,7 @@ void add_best_responses(report::Page& page, const NashOutcome& outcome) {
       {game.variable_name(0), game.bounds(0)}, {game.variable_name(1), game.bounds(1)}, {}};
   plot.series = {{game.player_name(0) + "'s best response", Style::curve, {}},
                  {game.player_name(1) + "'s best response", Style::curve, {}},
-                 {result.equilibrium ? "equilibrium" : "no equilibrium",
+                 {result.equilibrium ? "equilibrium" : "the profile above",
                   Style::mark,
                   {{result.profile[0], result.profile[1]}}}};
   for (std::size_t i = 0; i < responses.size(); ++i) {

@@ -26,9 +26,8 @@ std::string verdict_of(const NashOutcome& outcome) {
     limit = result.stop == StopReason::time ? "Out of time" : "Out of evaluations";
   }
   if (!limit.empty()) {
-    return fmt::format(
-        "{} before an equilibrium was confirmed. The best so far has regret {} or more.", limit,
-        regret);
+    return limit +
+           " before an equilibrium was confirmed. The best so far may have more regret than shown.";
   }
   if (outcome.command.check) {
     return fmt::format("This is not an equilibrium: its regret is {}.", regret);

@@ -80,8 +80,7 @@ class GpuIslands final : public detail::Backend {
   GpuIslands(const detail::Search& search, const detail::GpuJob& job, detail::Run& run)
       : plan_(search.plan), argument_(job.code.argument) {
     const ContextScope scope(gpu_);
-    const detail::KernelShape shape = choose_shape(search, job, gpu_.shared_memory_per_block);
-    run.start_up([&] { function_ = job.code.function(shape); });
+    const detail::KernelShape shape = load_kernel(search, job, run);
     const std::size_t workspace = workspace_bytes(plan_, job, shape.lodging);
     const bool global = shape.lodging == Lodging::global;
     const std::size_t context = plan_.rivals ? job.terrain.context_size * sizeof(double) : 0;
@@ -90,7 +89,7 @@ class GpuIslands final : public detail::Backend {
       terrain_.side = {job.terrain.lowers.front(), job.terrain.uppers.front()};
     }
     shared_bytes_ = global ? 0 : workspace;
-    size_launch(shape.threads, (global ? workspace : 0) + context);
+    size_launch((global ? workspace : 0) + context);
     allocate(search, job, global ? workspace : 0);
   }
 
@@ -119,13 +118,24 @@ class GpuIslands final : public detail::Backend {
   [[nodiscard]] Device device() const override { return Device::cuda; }
 
  private:
+  /// The registers that a user's lambdas need may leave a block too few threads for its lodging.
+  detail::KernelShape load_kernel(const detail::Search& search, const detail::GpuJob& job,
+                                  detail::Run& run, int max_threads = 1024) {
+    const detail::KernelShape shape =
+        choose_shape(search, job, gpu_.shared_memory_per_block, max_threads);
+    run.start_up([&] { function_ = job.code.function(shape); });
+    gpu_.check(
+        gpu_.driver.function_attribute(&max_threads, FunctionAttribute::max_threads, function_),
+        "describe the kernel");
+    max_threads -= max_threads % kernel::row_multiple;
+    threads_ = std::min(shape.threads, max_threads);
+    const bool fits = threads_ == shape.threads || shape.lodging == Lodging::global;
+    return fits ? shape : load_kernel(search, job, run, max_threads);
+  }
+
   /// Blocks that meet at a barrier must all be on the GPU at once.
-  void size_launch(int threads, std::size_t private_bytes) {
+  void size_launch(std::size_t private_bytes) {
     const Driver& driver = gpu_.driver;
-    int most_threads = 0;
-    gpu_.check(driver.function_attribute(&most_threads, FunctionAttribute::max_threads, function_),
-               "describe the kernel");
-    threads_ = std::min(threads, most_threads / kernel::row_multiple * kernel::row_multiple);
     gpu_.check(
         driver.set_function_attribute(function_, FunctionAttribute::max_dynamic_shared_memory,
                                       gpu_.shared_memory_per_block),

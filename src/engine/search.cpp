@@ -81,6 +81,7 @@ Search::Search(const Options& options, std::vector<int> the_offsets, bool rivals
   for (int kingdom = 0; kingdom < plan.kingdoms; ++kingdom) {
     plan.widest = std::max(plan.widest, offsets[kingdom + 1] - offsets[kingdom]);
   }
+  plan.alike = plan.genes / plan.kingdoms == plan.widest;
   plan.migration = options.migration;
   plan.algorithm = options.algorithm;
   plan.genetic = options.genetic;

@@ -42,6 +42,7 @@ evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain)
   // Constants, so that the compiler drops the operators that this search does not use.
   plan.population = {population};
   plan.widest = {widest};
+  plan.alike = {alike};
   plan.rivals = {rivals};
   plan.algorithm = Algorithm({algorithm});
   plan.genetic.selection = Selection({selection});
@@ -54,7 +55,7 @@ evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain)
   plan.migration.between = Topology({between});
   plan.migration.migrants = {migrants};
   const Formulas formulas{{terrain.constants}};
-  cuda::run_islands<Value, Value, cuda::Lodging({lodging}), {widest}, {width}>(
+  cuda::run_islands<Value, Value, cuda::Lodging({lodging}), {widest}>(
       plan, world, launch, Reals<Formulas>{{terrain, formulas, int(blockIdx.x)}});
 }}
 )";
@@ -227,7 +228,7 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
       fmt::arg("value", shape.precision == Precision::f32 ? "float" : "double"),
       fmt::arg("prepare", prepare), fmt::arg("score", score), fmt::arg("threads", shape.threads),
       fmt::arg("population", plan.population), fmt::arg("widest", plan.widest),
-      fmt::arg("width", shape.width), fmt::arg("rivals", plan.rivals),
+      fmt::arg("alike", plan.alike), fmt::arg("rivals", plan.rivals),
       fmt::arg("algorithm", static_cast<int>(plan.algorithm)),
       fmt::arg("selection", static_cast<int>(plan.genetic.selection)),
       fmt::arg("elite", plan.genetic.elite), fmt::arg("crossover", plan.genetic.crossover),

@@ -51,6 +51,15 @@ std::string_view advice_for(std::string_view description, std::string_view rest)
       rest.starts_with("„")) {
     return "; use straight quotes, as in \"x + y\"";
   }
+  if (rest.starts_with("\u00a0")) {
+    return "; this is a no-break space, so type a plain one in its place";
+  }
+  if (rest.starts_with('`')) {
+    return "; take out the Markdown fences round the text";
+  }
+  if (says(R"(after '\r')")) {
+    return "; save the file with Unix or Windows line ends";
+  }
   if (rest.starts_with(',') || rest.starts_with('.')) {
     return "; write numbers as 0.5 and 1000.0, with digits on both sides of a point";
   }

@@ -13,7 +13,7 @@ namespace {
 constexpr int min_rounds = 2;
 constexpr int max_rounds = 32;
 /// The guessed work, on one core, after which no more rounds start. It is a count and no clock.
-constexpr double patience_seconds = 0.5;
+constexpr double patience_seconds = 2;
 constexpr int restarts = 8;
 constexpr int max_chases = 8;
 constexpr int max_small_variables = 12;
@@ -25,7 +25,7 @@ class Solver {
 
   std::optional<Examined> run() {
     for (int round = 0; !found_ && goes_on(round); ++round) {
-      play_round(round == 0 ? where_defined((match_.lower + match_.upper) / 2) : random_start());
+      play_round(round);
     }
     return std::move(found_);
   }
@@ -64,7 +64,9 @@ class Solver {
 
   Vector random_start() { return where_defined(match_.random_profile(random_)); }
 
-  void play_round(const Vector& start) {
+  void play_round(int round) {
+    const Vector start =
+        round == 0 ? where_defined((match_.lower + match_.upper) / 2) : random_start();
     const Vector responses = examine(start).responses.moves;
     const auto roughly = [&](const Vector& from, auto method) {
       chase(from, [&](const Vector& x) { return refine(method(x)); });
@@ -88,7 +90,8 @@ class Solver {
     roughly(start, [&](const Vector& x) { return take_turns(match_, x, examiner_.hints()); });
     // Local responses lose sight of a narrow peak that moves far.
     roughly(start, [&](const Vector& x) { return accelerate_responses(match_, x, globally, 24); });
-    if (is_small() && !found_) {
+    // It costs as much as many rounds of all the rest.
+    if (is_small() && !found_ && round % 8 == 0) {
       examine(refine(minimize_regret(match_, start, examiner_.hints())));
     }
   }
@@ -97,6 +100,7 @@ class Solver {
   std::optional<Vector> find_root(const Vector& from) {
     std::optional<Vector> root = solve_first_order(match_, from);
     if (root) {
+      root = tidy_rounding(match_, *root);
       const Vector zeroed = match_.clamp((root->abs() < 1e-9 * match_.range).select(0, *root));
       if ((zeroed != *root).any() &&
           examiner_.glance(zeroed).regret() <= examiner_.glance(*root).regret()) {
@@ -120,7 +124,7 @@ class Solver {
   void try_candidate(const Vector& profile) {
     const auto& best = examiner_.best();
     if (!best || examiner_.glance(profile).regret() <= best->regret()) {
-      examine(tidy_rounding(match_, profile));
+      examine(profile);
     }
   }
 
@@ -140,7 +144,7 @@ class Solver {
       if (!candidate) {
         return;
       }
-      const Examined examined = examine(tidy_rounding(match_, *candidate));
+      const Examined examined = examine(*candidate);
       const Vector& gains = examined.responses.gains;
       failures += gains.sum() < 0.9 * least ? 0 : 1;
       least = std::min(least, gains.sum());
@@ -164,6 +168,7 @@ class Solver {
     if (const auto root = find_root(rough)) {
       offer(*root);
     }
+    offer(tidy_rounding(match_, rough));
     for (const double radius : {1e-12, 1e-9, 1e-7, 1e-5, 1e-3}) {
       offer(tidy(match_, rough, radius * match_.range));
     }

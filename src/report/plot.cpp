@@ -97,8 +97,9 @@ std::string draw(Series::Style style, const std::vector<Point>& pixels, std::siz
   std::string dots;
   for (std::size_t i = 0; i < pixels.size(); ++i) {
     const auto [x, y] = pixels[i];
-    const bool joins = i > 0 && (style == Series::Style::trace ||
-                                 std::hypot(x - pixels[i - 1].x, y - pixels[i - 1].y) < jump);
+    const bool joins = i > 0 && style != Series::Style::dots &&
+                       (style == Series::Style::trace ||
+                        std::hypot(x - pixels[i - 1].x, y - pixels[i - 1].y) < jump);
     if (style == Series::Style::mark) {
       dots += fmt::format(R"(<circle class="line" cx="{:.1f}" cy="{:.1f}" r="7"/>)", x, y);
       continue;
@@ -106,7 +107,7 @@ std::string draw(Series::Style style, const std::vector<Point>& pixels, std::siz
     path += fmt::format("{}{:.1f} {:.1f}", joins ? 'L' : 'M', x, y);
     if (style == Series::Style::trace || !joins) {
       dots += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}"/>)", x, y,
-                          style == Series::Style::trace ? 2 : 1);
+                          style == Series::Style::curve ? 1 : 1.5);
     }
   }
   return fmt::format(
@@ -135,10 +136,11 @@ std::string as_svg(const Plot& plot) {
     }
     svg += draw(series.style, pixels, number);
     if (plot.series.size() > 1) {
-      const bool ring = series.style == Series::Style::mark;
+      const bool single =
+          series.style == Series::Style::mark || series.style == Series::Style::dots;
       svg += draw(series.style,
-                  ring ? std::vector<Point>{{legend + 10, 16}}
-                       : std::vector<Point>{{legend, 16}, {legend + 18, 16}},
+                  single ? std::vector<Point>{{legend + 10, 16}}
+                         : std::vector<Point>{{legend, 16}, {legend + 18, 16}},
                   number);
       svg += label(legend + 26, 20, "start", series.name);
       legend += 50 + 7.0 * static_cast<double>(io::count_characters(series.name));

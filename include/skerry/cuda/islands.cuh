@@ -22,13 +22,12 @@ __device__ __forceinline__ void copy_population(const Colony& colony, Gene* gene
   __syncthreads();
 }
 
-/// `Widest` is the longest genome, for `Lodging::registers`. `Width` is the length of every genome
-/// where that is known while compiling, and otherwise 0.
-template <class Gene, class Value, Lodging lodging, int Widest = 1, int Width = 0, class Species>
+/// `Widest` is the longest genome, for `Lodging::registers`.
+template <class Gene, class Value, Lodging lodging, int Widest = 1, class Species>
 __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kernel::World& world,
                                             const Launch& launch, Species species) {
   using kernel::u64;
-  using Team = Block<Value, lodging == Lodging::registers>;
+  using Team = Block<Value, lodging != Lodging::global>;
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): CUDA's way to name dynamic shared memory.
   extern __shared__ __align__(kernel::Workspace::alignment) char shared_memory[];
 
@@ -56,9 +55,6 @@ __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kern
   for (u64 epoch = launch.first_epoch; epoch <= last; ++epoch) {
     for (auto id = static_cast<int>(blockIdx.x); id < islands; id += static_cast<int>(gridDim.x)) {
       kernel::Colony<Team, Gene, decltype(brood())> colony(plan, world, id, memory, room, brood());
-      if constexpr (Width > 0) {
-        colony.width = Width;
-      }
       if (epoch > 0 && (!stays || epoch == launch.first_epoch)) {
         copy_population(colony, colony.genes, colony.fitness, colony.home_genes(),
                         colony.home_fitness());

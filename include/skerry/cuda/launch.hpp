@@ -5,7 +5,8 @@
 
 namespace skerry::cuda {
 
-/// Where an island lives while its block works on it, from the fastest to the roomiest.
+/// Where an island lives while its block works on it, from the fastest to the roomiest. In the
+/// first two the block has a thread for each individual.
 enum class Lodging : unsigned char {
   registers,  ///< The population in shared memory, and the brood in registers.
   shared,     ///< Both in shared memory.

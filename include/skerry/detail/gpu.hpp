@@ -18,7 +18,6 @@ struct KernelShape {
   cuda::Lodging lodging;
   Precision precision;
   int threads;
-  int width;  ///< Of every genome, or 0 if they differ.
   bool cube;  ///< See `kernel::Terrain`.
 };
 

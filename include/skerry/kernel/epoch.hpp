@@ -33,6 +33,8 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
   using Team = typename Colony::Team;
   using Champion = typename Species::Champion;
   const Plan& plan = colony.plan;
+  Record& record = colony.world.records[colony.id];
+  const u64 spent = record.evaluations;  // Read now, so that a GPU does not wait for it later.
   const bool founding = epoch == 0;
   // Once the run is called off, the first island alone evaluates, so that there is a result.
   const bool idle = colony.id > 0 && halted();
@@ -87,11 +89,10 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
 
   const int champion = send_migrants<Champion>(colony, epoch);
   Team::each_one(1, [&](int) {
-    Record& record = colony.world.records[colony.id];
     record.fitness = colony.fitness[champion];
     record.generation = before + step - 1;
     if (!blind) {
-      record.evaluations += static_cast<u64>(step - first) * plan.population;
+      record.evaluations = spent + static_cast<u64>(step - first) * plan.population;
       record.satisfied = species.satisfied(colony, champion, record.generation);
     }
   });

@@ -17,6 +17,7 @@ struct Plan {
   int population = 1;  ///< On each island.
   int genes = 1;       ///< In a profile: one genome of every kingdom.
   int widest = 1;      ///< Genes in the longest genome.
+  bool alike = true;   ///< Whether all genomes are that long.
   Migration migration;
   Algorithm algorithm = Algorithm::genetic;
   Genetic genetic;
@@ -87,11 +88,19 @@ struct World {
   Verdict* verdict = nullptr;
 };
 
+/// A GPU would wait for `offsets` at the start of every epoch, so they are read only if need be.
+SKERRY_INLINE int first_gene(const Plan& plan, const World& world, int kingdom) {
+  return plan.alike ? kingdom * plan.widest : world.offsets[kingdom];
+}
+
+SKERRY_INLINE int width_of(const Plan& plan, const World& world, int kingdom) {
+  return plan.alike ? plan.widest : world.offsets[kingdom + 1] - world.offsets[kingdom];
+}
+
 /// The genomes on all islands before `island`, in genes per individual.
 SKERRY_INLINE u64 genes_before(const Plan& plan, const World& world, Island island) {
-  const int first = world.offsets[island.kingdom];
-  const int width = world.offsets[island.kingdom + 1] - first;
-  return static_cast<u64>(first) * plan.islands + static_cast<u64>(island.index) * width;
+  return static_cast<u64>(first_gene(plan, world, island.kingdom)) * plan.islands +
+         static_cast<u64>(island.index) * width_of(plan, world, island.kingdom);
 }
 
 /// Where the champions of the islands numbered `index` start, as `epoch` left them.
