@@ -241,6 +241,7 @@ TEST_P(OnDevice, TakesSelectionImprovementAndStopping) {
   const auto result = with_every_option(with({}));
   EXPECT_EQ(result.stop, StopReason::callback);
   EXPECT_GE(result.fitness(), 30);
+  EXPECT_EQ(result.champions[0].island.index, 1);
   EXPECT_EQ(result.best()[0], 0);
 }
 

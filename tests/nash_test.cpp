@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
@@ -102,6 +103,37 @@ TEST(Nash, StaysJustPastAnEdgeThatPaysOnlyBeyondIt) {
   expect_solves(family(1, "{ bounds = [0, 1], size = 6 }",
                        "10*(min(k in 1..6, x[1][k]) > 0.9) - sum(k in 1..6, x[1][k]^2)"),
                 std::vector(6, 0.9));
+}
+
+TEST(Nash, FollowsAKinkOrACliffThatNoAxisDoes) {
+  for (const char* penalty :
+       {"1e6*abs({})", "10*max(0, {})", "1e9*({} > 0)", "1e3*({0} > 0)*(1 + {0})", "1e8*({})^2"}) {
+    const std::string excess = "sum(k in 1..6, x[1][k]) - 99";
+    const Game game = family(
+        1, "{ bounds = [0, 100], size = 6 }",
+        "sum(k in 1..6, k*log(1 + x[1][k])) - " + fmt::format(fmt::runtime(penalty), excess));
+    EXPECT_FALSE(passes(game, {4.1, 8.9, 14, 19, 24, 29})) << penalty;
+    expect_solves(game, {4, 9, 14, 19, 24, 29}, 1e-2);
+  }
+}
+
+TEST(Nash, APenaltyOnEitherSideExcusesNoGain) {
+  for (const char* payoff :
+       {"x/2 - 1e9*max(0, x - y - 10) - 1e9*max(0, y - x)",
+        "if(x == 50, 0, 20 - 1e9*abs(x - y - 5))", "max(1 - 1e9*abs(x - y), 2 - abs(x - 5))"}) {
+    EXPECT_FALSE(passes(duel(payoff, "-(y - 50)^2", "[0, 100]"), {50, 50})) << payoff;
+  }
+}
+
+TEST(Nash, ManyFirmsUndercutEachOtherDownToCost) {
+  const Game game = family(
+      20, "[0, 10]",
+      "(x[me] - 1/3)*(10 - x[me])*(x[me] == min(j in 1..n, x[j]))/sum(j in 1..n, x[j] == x[me])");
+  const NashResult result = nash(game);
+  EXPECT_TRUE(result.equilibrium);
+  EXPECT_NEAR(*std::ranges::min_element(result.profile), 1.0 / 3, 1e-9);
+  EXPECT_TRUE(passes(game, std::vector(20, 0.3333333334)));
+  EXPECT_FALSE(passes(game, std::vector(20, 0.3334)));
 }
 
 TEST(Nash, TrueEquilibriaPassAsPeopleTypeThem) {

@@ -74,9 +74,12 @@ std::optional<StopReason> reason_to_stop(const Search& search, const Snapshot& n
 }  // namespace
 
 Island Snapshot::fittest(int kingdom) const {
+  const auto rank = [&](Island island) {
+    return std::pair(record(island).satisfied, fitness(island));
+  };
   Island best{kingdom, 0};
   for (Island island{kingdom, 1}; island.index < plan->islands; ++island.index) {
-    if (fitness(island) > fitness(best)) {
+    if (rank(island) > rank(best)) {
       best = island;
     }
   }

@@ -11,20 +11,6 @@ namespace {
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
-/// Takes the best of the first `count` candidates if it is better, and returns all their payoffs.
-std::span<const double> take_best(Seat& seat, int count, Reply& reply) {
-  const auto payoffs = seat.score(count);
-  const double best = Eigen::Map<const Vector>(payoffs.data(), count).maxCoeff();
-  if (best > reply.payoff) {
-    const auto number = std::ranges::find(payoffs, best) - payoffs.begin();
-    for (int k = 0; k < seat.width(); ++k) {
-      reply.strategy[k] = seat.row(k)[number];
-    }
-    reply.payoff = best;
-  }
-  return payoffs;
-}
-
 /// Tries the lengths `longest`, `longest * ratio` and so on along `direction`, all in one batch.
 bool try_steps(Seat& seat, Reply& reply, const Vector& direction, double longest, double ratio,
                int count) {
@@ -141,6 +127,28 @@ void scan_variable(Seat& seat, Reply& reply, int k, std::span<const double> land
 
 }  // namespace
 
+std::span<const double> take_best(Seat& seat, int count, Reply& reply) {
+  const auto payoffs = seat.score(count);
+  const double best = Eigen::Map<const Vector>(payoffs.data(), count).maxCoeff();
+  if (best > reply.payoff) {
+    const auto number = std::ranges::find(payoffs, best) - payoffs.begin();
+    for (int k = 0; k < seat.width(); ++k) {
+      reply.strategy[k] = seat.row(k)[number];
+    }
+    reply.payoff = best;
+  }
+  return payoffs;
+}
+
+Vector free_slope(Seat& seat, const Vector& strategy) {
+  constexpr double steepest = 1e150;
+  Vector slope(seat.width());
+  seat.slopes(strategy, slope);
+  const auto blocked = slope.isNaN() || (slope < 0 && strategy <= seat.lower()) ||
+                       (slope > 0 && strategy >= seat.upper());
+  return blocked.select(0, (slope * seat.range()).min(steepest).max(-steepest));
+}
+
 std::vector<double> landmarks_of(const Match& match, const Vector& profile) {
   constexpr double always_scanned = 8;
   constexpr double max_work = 1e5;
@@ -156,16 +164,8 @@ std::vector<double> landmarks_of(const Match& match, const Vector& profile) {
 
 void climb(Seat& seat, Reply& reply) {
   // Slopes and steps are in units of each variable's range.
-  const auto free_slope = [&] {
-    Vector slope(seat.width());
-    seat.slopes(reply.strategy, slope);
-    const auto blocked = slope.isNaN() || (slope < 0 && reply.strategy <= seat.lower()) ||
-                         (slope > 0 && reply.strategy >= seat.upper());
-    constexpr double steepest = 1e150;
-    return Vector(blocked.select(0, (slope * seat.range()).min(steepest).max(-steepest)));
-  };
   Curvature curvature;
-  Vector slope = free_slope();
+  Vector slope = free_slope(seat, reply.strategy);
   const int max_steps = 50 + 10 * seat.width();
   for (int steps = 0; steps < max_steps && (slope != 0).any() && !seat.match.run.must_halt();
        ++steps) {
@@ -186,7 +186,7 @@ void climb(Seat& seat, Reply& reply) {
         return;
       }
     }
-    const Vector next = free_slope();
+    const Vector next = free_slope(seat, reply.strategy);
     curvature.add((reply.strategy - from) / seat.range(), (next == 0).select(0, slope - next));
     slope = next;
   }

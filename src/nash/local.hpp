@@ -14,6 +14,13 @@ struct Reply {
   double payoff = lost;
 };
 
+/// Takes the best of the seat's first `count` candidates if it is better, and returns their
+/// payoffs.
+std::span<const double> take_best(Seat& seat, int count, Reply& reply);
+
+/// The slopes in units of each variable's range, with 0 for those that push against a bound.
+Vector free_slope(Seat& seat, const Vector& strategy);
+
 /// The values in a profile, sorted: payoffs often jump where one player's value passes another's.
 /// A scan costs the square of a player's variables, so a game too large for scans has none.
 std::vector<double> landmarks_of(const Match& match, const Vector& profile);

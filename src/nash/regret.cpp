@@ -37,19 +37,21 @@ Vector spreads(Match& match) {
 
 class Regret final : public detail::Objective {
  public:
-  Regret(Match& match, std::span<const Vector> hints)
-      : match_(match), hints_(hints), spreads_(spreads(match)) {}
+  /// A genome of `size` is repeated to fill the profile.
+  Regret(Match& match, std::span<const Vector> hints, int size)
+      : match_(match), hints_(hints), size_(size), spreads_(spreads(match)) {}
 
   void score(const detail::Batch<double>& batch) const override {
     Seat seat(match_);
     std::vector<double> context(match_.objective.context_size());
     for (int i = 0; i < batch.count; ++i) {
       const Vector profile = Eigen::Map<const Vector, 0, Eigen::InnerStride<>>(
-          batch.genes + i, match_.box.size(), Eigen::InnerStride<>(batch.stride));
+                                 batch.genes + i, size_, Eigen::InnerStride<>(batch.stride))
+                                 .replicate(match_.box.size() / size_, 1);
       const std::vector<double> landmarks = landmarks_of(match_, profile);
       // Squares, so that the greatest gain matters most and the others still show the way.
       double squares = 0;
-      for (int player = 0; player < match_.players; ++player) {
+      for (int player = 0; player < match_.players; player += 1 + match_.players / max_sampled) {
         match_.objective.prepare(player, profile.data(), context.data());
         seat.sit(player, profile.data(), context.data());
         const double gain = reply_to(seat, profile, hints_, landmarks).payoff -
@@ -65,17 +67,22 @@ class Regret final : public detail::Objective {
   }
 
  private:
+  static constexpr int max_sampled = 13;  ///< Among many alike, a few players speak for all.
+
   Match& match_;
   std::span<const Vector> hints_;
+  int size_;
   Vector spreads_;
 };
 
 }  // namespace
 
 Vector minimize_regret(Match& match, const Vector& start, std::span<const Vector> hints) {
-  const int size = match.box.size();
-  const detail::Box box{{0, size}, match.box.lowers, match.box.uppers};
-  const Regret regret(match, hints);
+  const auto size = static_cast<int>(start.size());
+  const detail::Box box{{0, size},
+                        {match.lower.begin(), match.lower.begin() + size},
+                        {match.upper.begin(), match.upper.begin() + size}};
+  const Regret regret(match, hints, size);
 
   Options options{
       .islands = 2, .population = std::min(16 + 4 * size, 48), .algorithm = Algorithm::both};
@@ -92,7 +99,8 @@ Vector minimize_regret(Match& match, const Vector& start, std::span<const Vector
       .box = box, .objective = regret, .start = {start.data(), static_cast<std::size_t>(size)}};
   const auto backend = detail::make_real_islands(search, problem, Device::cpu, match.run);
   const detail::Snapshot end = detail::drive(search, *backend, match.run, options.stop);
-  return Eigen::Map<const Vector>(end.profile<double>(end.fittest(0).index).data(), size);
+  return Eigen::Map<const Vector>(end.profile<double>(end.fittest(0).index).data(), size)
+      .replicate(match.box.size() / size, 1);
 }
 
 }  // namespace skerry::games

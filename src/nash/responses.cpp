@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "nash/local.hpp"
+#include "nash/ridge.hpp"
 
 namespace skerry::games {
 namespace {
@@ -52,6 +53,16 @@ detail::Search plan_search(const Match& match, Effort effort) {
   detail::Search search(options, match.box.offsets, false);
   search.plan.survey = survey;
   return search;
+}
+
+/// Too dear for every step of every game, so it waits until a check has shown the need.
+void improve_along_ridge(Seat& seat, std::span<const double> landmarks, Responses& responses) {
+  const int player = seat.player();
+  Reply reply{seat.match.part(responses.moves, player), responses.best[player]};
+  if (follow_ridge(seat, reply)) {
+    reply = polish(seat, reply.strategy, landmarks);
+    responses.offer(seat.match, player, reply.strategy, reply.payoff);
+  }
 }
 
 /// The first island grew from the profile, and usually still sits on its peak. So its champion is
@@ -124,6 +135,9 @@ Responses respond(const Board& board, Effort effort) {
   board.each_player(2 * polish_evaluations, [&](Seat& seat) {
     if (!match.run.must_halt()) {
       polish_champions(seat, profile, end, landmarks, responses);
+      if (!brief || match.deceptive) {
+        improve_along_ridge(seat, landmarks, responses);
+      }
     }
   });
   match.checkpoint();
@@ -144,6 +158,9 @@ Responses respond_locally(const Board& board, std::span<const Vector> hints) {
     }
     const Reply reply = reply_to(seat, board.profile(), hints, landmarks);
     responses.offer(match, seat.player(), reply.strategy, reply.payoff);
+    if (match.deceptive) {
+      improve_along_ridge(seat, landmarks, responses);
+    }
   });
   return responses;
 }

@@ -90,6 +90,9 @@ class Solver {
     roughly(start, [&](const Vector& x) { return take_turns(match_, x, examiner_.hints()); });
     // Local responses lose sight of a narrow peak that moves far.
     roughly(start, [&](const Vector& x) { return accelerate_responses(match_, x, globally, 24); });
+    if (is_symmetric() && !found_ && round % 8 == 0) {
+      examine(refine(minimize_regret(match_, match_.part(start, 0), examiner_.hints())));
+    }
     // It costs as much as many rounds of all the rest.
     if (is_small() && !found_ && round % 8 == 0) {
       examine(refine(minimize_regret(match_, start, examiner_.hints())));
@@ -119,6 +122,18 @@ class Solver {
   }
 
   [[nodiscard]] bool is_small() const { return match_.box.size() <= max_small_variables; }
+
+  /// Whether several players have the same few variables, so that all might play alike.
+  [[nodiscard]] bool is_symmetric() const {
+    const int width = match_.box.width(0);
+    bool same = match_.players > 1 && width <= max_small_variables / 3;
+    for (int player = 1; same && player < match_.players; ++player) {
+      same = match_.box.width(player) == width &&
+             (match_.part(match_.lower, player) == match_.part(match_.lower, 0)).all() &&
+             (match_.part(match_.upper, player) == match_.part(match_.upper, 0)).all();
+    }
+    return same;
+  }
 
   /// Spends a global search on a profile only if it looks better than the best so far.
   void try_candidate(const Vector& profile) {

@@ -46,10 +46,17 @@ double stake_at(Seat& seat, const Reply& now, const ConstView& size) {
   return quantile(std::move(changes), 0.25);
 }
 
+/// Roughly the same direction. The way to a deviation may run along the edge of a cliff, where
+/// rounding would drop every other step over it.
+Vector skewed(const Vector& way) {
+  Random random({kernel::make_key(0, 0)}, 0);  // The same verdict for every seed.
+  return way.unaryExpr([&](double x) { return x * random.uniform(0.5, 1); });
+}
+
 /// The rounding inside a payoff, from second differences over the first few steps of the way to the
 /// deviation. A jump spoils only two of them, which the median ignores.
 double rounding_noise(Seat& seat, const ConstView& from, const ConstView& to) {
-  const Vector way = to - from;
+  const Vector way = skewed(to - from);
   const Vector short_step = 1e-11 * from.abs() + 1e-14 * seat.range();
   const double share = std::min(1 / (way.abs() / short_step).maxCoeff(), 1e-3);
   for (int k = 0; k < seat.width(); ++k) {
@@ -63,6 +70,41 @@ double rounding_noise(Seat& seat, const ConstView& from, const ConstView& to) {
     bends.push_back(std::abs(u[i] - 2 * u[i - 1] + u[i - 2]));
   }
   return quantile(std::move(bends), 0.5);
+}
+
+/// How much the payoff changes with each `step` from `from`, jumps aside.
+double change_per_step(Seat& seat, const Vector& from, const Vector& step) {
+  constexpr int steps = 8;
+  for (int k = 0; k < seat.width(); ++k) {
+    for (int i = 0; i < steps; ++i) {
+      seat.row(k)[i] = std::clamp(from[k] + i * step[k], seat.lower()[k], seat.upper()[k]);
+    }
+  }
+  const auto u = seat.score(steps);
+  std::vector<double> changes;
+  for (int i = 1; i < steps; ++i) {
+    changes.push_back(std::abs(u[i] - u[i - 1]));
+  }
+  return quantile(std::move(changes), 0.5);
+}
+
+/// The share of a variable's size that counts as its last digits.
+double last_digits(const Match& match) {
+  return std::max(match.options.tolerance / 10, 16 * epsilon);
+}
+
+/// Firms that tie a hair from their cost still gain by breaking the tie, but only that hair's
+/// worth.
+double hair_allowance(Seat& seat, const Reply& now, const Reply& best, const ConstView& size) {
+  const Vector way = skewed(best.strategy - now.strategy);
+  const Vector hair =
+      way * last_digits(seat.match) / (way != 0).select(way.abs() / size, 0).maxCoeff();
+  const double there = seat.payoff((now.strategy + hair).max(seat.lower()).min(seat.upper()));
+  if (there - now.payoff < (best.payoff - now.payoff) / 2 && !(way.abs() <= hair.abs()).all()) {
+    return 0;
+  }
+  return std::max(change_per_step(seat, now.strategy, hair),
+                  change_per_step(seat, now.strategy, -hair));
 }
 
 /// The gain that a player's own surroundings excuse.
@@ -80,30 +122,38 @@ double own_allowance(Seat& seat, const Reply& now, const Reply& best, const Cons
     near = now;
     climb(seat, near);
   }
-  return (is_near(near) ? std::min(near.payoff - now.payoff, stake) : 0) +
+  return hair_allowance(seat, now, best, size) +
+         (is_near(near) ? std::min(near.payoff - now.payoff, stake) : 0) +
          std::min(stake, tolerance * magnitude) + 8 * epsilon * magnitude +
          16 * rounding_noise(seat, now.strategy, best.strategy);
 }
 
 /// How much each gain changes as the rivals move by `step`, in the middle one of three such steps,
 /// which passes over a jump. An indifferent player, as in a bilinear game, has no stake of its own,
-/// yet gains from the last digit of a rival's value.
-Vector rivals_allowance(const Board& board, const Responses& responses, const Vector& step,
-                        double step_in_roundings) {
+/// yet gains from the last digit of a rival's value. Such a gain builds up all along the way to the
+/// deviation, so the middle half of the way must show it too. A penalty at either end does not.
+Vector rivals_allowance(const Board& board, const Responses& responses, const Vector& step) {
   Match& match = board.match;
+  const Vector& from = board.profile();
+  const Vector quarter = (responses.moves - from) / 4;
   Board moved(match);
-  Vector payoffs = responses.payoffs;
-  Vector gains = responses.gains;
+  // For each player: its payoff, its gain, and the gain over the middle half.
+  const auto measure = [&](int steps) {
+    moved.set(match.clamp(from + steps * step));
+    Eigen::ArrayX3d measures(match.players, 3);
+    measures.col(0) = moved.payoffs(from);
+    measures.col(1) = moved.payoffs(responses.moves) - measures.col(0);
+    measures.col(2) = moved.payoffs(responses.moves - quarter) - moved.payoffs(from + quarter);
+    return measures;
+  };
   std::array<Vector, 3> changes;
+  Eigen::ArrayX3d before = measure(0);
   for (int i = 0; i < 3; ++i) {
-    moved.set(match.clamp(board.profile() + (i + 1) * step));
-    const Vector next_payoffs = moved.payoffs(board.profile());
-    const Vector next_gains = moved.payoffs(responses.moves) - next_payoffs;
-    const Vector change =
-        (next_gains - gains).abs() + (next_payoffs - payoffs).abs() * 16 / step_in_roundings;
-    changes.at(i) = change.isFinite().select(change, 0);
-    payoffs = next_payoffs;
-    gains = next_gains;
+    const Eigen::ArrayX3d after = measure(i + 1);
+    const Eigen::ArrayX3d change = (after - before).isFinite().select((after - before).abs(), 0);
+    changes.at(i) =
+        change.col(1).min(2 * change.col(2)) + change.col(0) * 16 * epsilon / last_digits(match);
+    before = after;
   }
   const auto& [a, b, c] = changes;
   return a.min(b).max(a.max(b).min(c));
@@ -132,11 +182,9 @@ bool gains_are_negligible(const Board& board, const Responses& responses) {
   }
 
   // Both ways, as one of them may run into a penalty.
-  Random random({kernel::make_key(0, 0)}, 0);  // The same verdict for every seed.
-  const double share = std::max(match.options.tolerance / 10, 16 * epsilon);
-  const Vector step = size.unaryExpr([&](double x) { return x * share * random.uniform(0.5, 1); });
-  return (excess <= rivals_allowance(board, responses, step, share / epsilon)).all() &&
-         (excess <= rivals_allowance(board, responses, -step, share / epsilon)).all();
+  const Vector step = skewed(size) * last_digits(match);
+  return (excess <= rivals_allowance(board, responses, step)).all() &&
+         (excess <= rivals_allowance(board, responses, -step)).all();
 }
 
 }  // namespace skerry::games

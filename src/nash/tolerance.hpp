@@ -9,7 +9,7 @@ namespace skerry::games {
 ///  - lost in the payoff's rounding;
 ///  - below the tolerance, as a share both of the payoff and of what is at stake near the profile;
 ///  - below the tolerance as a share of that stake, and from a move of a few digits at most;
-///  - no more than an error in the rivals' last digits would make.
+///  - no more than an error in the profile's last digits would make.
 /// A steep penalty inflates the stake and a constant the payoff, so neither alone is enough. The
 /// bounds play no part, so generous ones loosen nothing.
 bool gains_are_negligible(const Board& board, const Responses& responses);

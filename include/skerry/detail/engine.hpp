@@ -64,9 +64,11 @@ struct Snapshot : Summary {
     return {static_cast<const Gene*>(world->champions) + champions_at(*plan, epoch, index),
             static_cast<std::size_t>(plan->genes)};
   }
-  [[nodiscard]] double fitness(Island island) const {
-    return world->records[island.kingdom * plan->islands + island.index].fitness;
+  [[nodiscard]] const kernel::Record& record(Island island) const {
+    return world->records[island.kingdom * plan->islands + island.index];
   }
+  [[nodiscard]] double fitness(Island island) const { return record(island).fitness; }
+  /// A champion that the user's rule accepted comes before any other.
   [[nodiscard]] Island fittest(int kingdom) const;
 };
 
