@@ -78,10 +78,8 @@ def small(skerry: Skerry) -> None:
         game = (EXAMPLES if name == "tariff" else ROOT / "tests/games") / f"{name}.toml"
         ours = skerry.nash(21, game)
         profile, first, again = peers.nashopt(game)
-        # A looser tolerance than skerry meets, so that only a wrong answer fails.
-        right = skerry.nash(1, game, "--check", json.dumps(profile), "--tolerance", 1e-4)[
-            "equilibrium"
-        ]
+        known = np.array([[pure[v] for v in profile] for pure in answers[name]["pure"]])
+        right = np.isclose(list(profile.values()), known, rtol=1e-3, atol=1e-3).all(axis=1).any()
         row(
             name,
             ms(ours["process"]),
@@ -121,8 +119,9 @@ def coevolution(skerry: Skerry) -> None:
             program = "bench_lambdas_cuda" if device == "cuda" else "bench_lambdas"
             ours = skerry.median(3, program, interface, device)
             row(f"skerry, {label}, {device}", ms(ours["warm"]), f"{ours['error']:.0e}")
-    error, seconds = peers.jax_coevolution(10, 500, 4000, 25)
-    row(f"JAX by hand, {peers.jax_device()}", ms(seconds), f"{error:.0e}")
+    if peers.jax_device() != "cpu":  # There it takes a quarter of an hour.
+        error, seconds = peers.jax_coevolution(10, 500, 4000, 25)
+        row(f"JAX by hand, {peers.jax_device()}", ms(seconds), f"{error:.0e}")
 
 
 def ripples(skerry: Skerry) -> None:
