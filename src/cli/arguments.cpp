@@ -183,7 +183,6 @@ void refuse_extras(const CLI::App& app) {
 
 std::variant<Exit, NashCommand> parse_arguments(int argc, const char* const* argv) {
   CLI::App app("Evolutionary search on islands, on vector lanes and GPUs", "skerry");
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track inside CLI11.
   app.set_version_flag("--version", "skerry " SKERRY_VERSION);
   app.allow_extras();
   app.get_formatter()->column_width(32);
