@@ -5,10 +5,8 @@ target_include_directories(skerry_internal SYSTEM INTERFACE ${TOML_INCLUDE_DIR} 
 target_link_libraries(skerry_internal INTERFACE Eigen3::Eigen fmt::fmt)
 
 # NVRTC compiles these headers at run time, from copies inside the library.
-file(GLOB embedded CONFIGURE_DEPENDS ../include/skerry/kernel/*.hpp)
-list(APPEND embedded ${PROJECT_SOURCE_DIR}/include/skerry/cuda/block.cuh
-     ${PROJECT_SOURCE_DIR}/include/skerry/cuda/islands.cuh
-     ${PROJECT_SOURCE_DIR}/include/skerry/cuda/launch.hpp)
+file(GLOB embedded CONFIGURE_DEPENDS ../include/skerry/kernel/*.hpp ../include/skerry/cuda/*)
+list(FILTER embedded EXCLUDE REGEX "/lambda_[^/]*$")
 add_custom_command(
   OUTPUT embedded_headers.cpp
   COMMAND ${CMAKE_COMMAND} "-DHEADERS=${embedded}" -DOUTPUT=embedded_headers.cpp -P
@@ -18,7 +16,8 @@ add_custom_command(
 set_source_files_properties(embedded_headers.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp io/*.cpp nash/*.cpp)
+     algorithms/*.cpp cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp io/*.cpp nash/*.cpp
+     optimize/*.cpp)
 add_library(skerry STATIC ${sources} embedded_headers.cpp)
 add_library(skerry::skerry ALIAS skerry)
 target_compile_features(skerry PUBLIC cxx_std_20)
@@ -30,8 +29,9 @@ target_include_directories(skerry PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_link_libraries(skerry PRIVATE $<BUILD_INTERFACE:skerry_internal> fmt::fmt TBB::tbb
                                      ${CMAKE_DL_LIBS})
 
+file(GLOB lane_sources CONFIGURE_DEPENDS cpu/lanes/*.cpp)
 function(skerry_add_isa isa)
-  add_library(skerry_${isa} OBJECT cpu/lanes/epoch.cpp cpu/lanes/interpreter.cpp)
+  add_library(skerry_${isa} OBJECT ${lane_sources})
   target_compile_definitions(skerry_${isa} PRIVATE SKERRY_ISA=${isa})
   target_compile_options(skerry_${isa} PRIVATE ${ARGN})
   target_link_libraries(skerry_${isa} PRIVATE skerry_internal)

@@ -19,10 +19,12 @@ enum class StopReason : unsigned char {
   interrupted,
   converged,  ///< A tool found what it was looking for.
   exhausted,  ///< A tool ran out of things to try.
+  failed,     ///< Every evaluation of a costly problem failed.
 };
 
 std::string_view name(StopReason reason);
 std::string_view name(Device device);
+std::string_view name(Algorithm algorithm);
 
 struct Summary {
   StopReason stop = StopReason::generations;

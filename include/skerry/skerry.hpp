@@ -2,4 +2,5 @@
 #pragma once
 
 #include "evolve.hpp"  // IWYU pragma: export
-#include "nash.hpp"    // IWYU pragma: export
+#include "nash.hpp"
+#include "optimize.hpp"  // IWYU pragma: export

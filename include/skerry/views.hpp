@@ -1,7 +1,7 @@
 // The read-only views that lambdas receive. They work on either device, and last for one call.
 #pragma once
 
-#include "kernel/base.hpp"
+#include "kernel/coding.hpp"
 
 namespace skerry {
 
@@ -18,6 +18,20 @@ class View {
 
  private:
   const T* data_;
+  int size_;
+};
+
+/// The values of a problem's variables, in order, with each sized variable written out.
+class Point {
+ public:
+  SKERRY_INLINE Point(kernel::Column<const double> values, int size)
+      : values_(values), size_(size) {}
+
+  SKERRY_INLINE double operator[](int k) const { return values_[k]; }
+  [[nodiscard]] SKERRY_INLINE int size() const { return size_; }
+
+ private:
+  kernel::Column<const double> values_;
   int size_;
 };
 

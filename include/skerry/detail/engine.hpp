@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -40,7 +41,31 @@ struct Extents {
 /// Refuses a run that cannot fit in this machine's memory.
 void require_memory(double bytes);
 
-/// Where islands run.
+/// Where a search stands between two epochs.
+struct Status {
+  Device device = Device::cpu;
+  kernel::u64 generations = 0;
+  kernel::u64 evaluations = 0;
+  std::optional<StopReason> stop{};  ///< The rule or limit that has ended it, if one has.
+};
+
+/// A search, as the loop sees it.
+class Process {
+ public:
+  virtual ~Process() = default;
+
+  /// Runs some of the next `epochs`, and never past a rule or a limit of its own.
+  virtual void advance(kernel::u64 epochs) = 0;
+  [[nodiscard]] virtual Status status() const = 0;
+  /// The best in each kingdom.
+  [[nodiscard]] virtual std::vector<double> fitness() const = 0;
+};
+
+/// Runs a search to its end. `observe` sees it now and then, at moments that depend on the clock.
+Summary drive(Process& process, Run& run, const Stop& stop,
+              const std::function<void(const Summary&)>& observe = {});
+
+/// Where islands run in lock-step.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -72,10 +97,26 @@ struct Snapshot : Summary {
   [[nodiscard]] Island fittest(int kingdom) const;
 };
 
-/// Sees the search now and then, at moments that depend on the clock.
+/// The islands of a back end, which follow a plan.
+class Lockstep final : public Process {
+ public:
+  Lockstep(const Search& search, Backend& backend) : search_(search), backend_(backend) {}
+
+  void advance(kernel::u64 epochs) override;
+  [[nodiscard]] Status status() const override;
+  [[nodiscard]] std::vector<double> fitness() const override;
+  [[nodiscard]] Snapshot snapshot(const Summary& summary = {}) const;
+
+  kernel::u64 next_epoch = 0;
+
+ private:
+  const Search& search_;
+  Backend& backend_;
+};
+
 using Observer = std::function<void(const Snapshot&)>;
 
-/// Runs a search to its end. The snapshot points into `search` and `backend`.
+/// Drives a back end. The snapshot points into `search` and `backend`.
 Snapshot drive(const Search& search, Backend& backend, Run& run, const Stop& stop,
                const Observer& observe = {});
 

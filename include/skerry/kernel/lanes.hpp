@@ -52,6 +52,7 @@ struct Scalar {
   static SKERRY_INLINE Word iota(int first) { return static_cast<u32>(first); }
   static SKERRY_INLINE Word trim(Word value) { return value; }
   static SKERRY_INLINE Bits widen(Word value) { return value; }
+  static SKERRY_INLINE Word to_word(Real whole) { return static_cast<Word>(whole); }
 
   static SKERRY_INLINE Product<Word> multiply(Word a, u32 b) {
     const u64 product = static_cast<u64>(a) * b;

@@ -1,6 +1,8 @@
 // The settings that users write and kernels read.
 #pragma once
 
+#include "base.hpp"
+
 namespace skerry {
 
 /// A closed interval.
@@ -50,10 +52,29 @@ struct Differential {
   Bounds crossover{0.9, 0.9};
 };
 
+/// `evolve_reals` has the first three. `optimize` has all but `both`.
 enum class Algorithm : unsigned char {
   genetic,
   differential,
   both,  ///< Even islands run the genetic algorithm, odd ones differential evolution.
+  automatic,
+  lshade,
+  cmaes,
+  random,
+  nsga2,
+  nsga3,
+};
+
+enum class VariableKind : unsigned char { real, logarithmic, integer, choice, permutation };
+
+/// What a problem's function gives for a candidate, in this order.
+struct Goals {
+  int objectives = 1;    ///< To be minimised.
+  int inequalities = 0;  ///< Each must be at most 0.
+  int equalities = 0;    ///< Each must be 0.
+
+  [[nodiscard]] SKERRY_INLINE int outputs() const { return objectives + inequalities + equalities; }
+  [[nodiscard]] SKERRY_INLINE bool constrained() const { return inequalities + equalities > 0; }
 };
 
 }  // namespace skerry

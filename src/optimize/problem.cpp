@@ -1,0 +1,115 @@
+#include "skerry/problem.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/require.hpp"
+
+namespace skerry {
+namespace {
+
+constexpr int max_numbers = 1'000'000;
+constexpr int max_objectives = 100;
+constexpr int max_constraints = 10'000;
+constexpr double max_bound = 1e300;  // So that no difference of two points overflows.
+constexpr double max_whole = 1e15;   // So that a gene has room between two whole numbers.
+
+void check(const Variable& variable) {
+  const auto refuse = [&](const std::string& fault) {
+    throw Error(fmt::format("the variable {} {}", variable.name, fault));
+  };
+  const auto [lower, upper] = variable.bounds;
+  const auto require_bounds = [&](bool holds, std::string_view rule) {
+    if (!holds) {
+      refuse(fmt::format("has the bounds [{}, {}], but they must be {}", lower, upper, rule));
+    }
+  };
+  const double size = std::max(std::abs(lower), std::abs(upper));
+  if (variable.kind == VariableKind::choice) {
+    const auto finite = [](double x) { return std::isfinite(x); };
+    if (variable.choices.empty() || !std::ranges::all_of(variable.choices, finite)) {
+      refuse("needs at least one choice, and all must be finite numbers");
+    }
+  } else if (variable.kind != VariableKind::permutation) {
+    require_bounds(lower <= upper && size <= max_bound, "in order and no larger than 1e300");
+  }
+  if (variable.kind == VariableKind::logarithmic) {
+    require_bounds(lower > 0, "above 0 on a logarithmic scale");
+  } else if (variable.kind == VariableKind::integer) {
+    require_bounds(lower == std::floor(lower) && upper == std::floor(upper) && size <= max_whole,
+                   "whole numbers no larger than 1e15");
+  }
+}
+
+}  // namespace
+
+Variable Variable::real(double lower, double upper, int size) {
+  return {VariableKind::real, {lower, upper}, size};
+}
+
+Variable Variable::logarithmic(double lower, double upper, int size) {
+  return {VariableKind::logarithmic, {lower, upper}, size};
+}
+
+Variable Variable::integer(double lower, double upper, int size) {
+  return {VariableKind::integer, {lower, upper}, size};
+}
+
+Variable Variable::choice(std::vector<double> choices, int size) {
+  return {VariableKind::choice, {}, size, std::move(choices)};
+}
+
+Variable Variable::permutation(int size) { return {VariableKind::permutation, {}, size}; }
+
+Problem::Problem(std::vector<Variable> variables, Goals goals,
+                 std::shared_ptr<const detail::Model> model)
+    : variables_(std::move(variables)), goals_(goals), model_(std::move(model)) {
+  using detail::require_within;
+  require_within("the number of objectives", goals.objectives, 1, max_objectives);
+  require_within("the number of inequalities", goals.inequalities, 0, max_constraints);
+  require_within("the number of equalities", goals.equalities, 0, max_constraints);
+  require_within("the number of variables", variables_.size(), 1, max_numbers);
+  for (std::size_t v = 0; v < variables_.size(); ++v) {
+    Variable& variable = variables_[v];
+    if (variable.name.empty()) {
+      variable.name = fmt::format("x{}", v + 1);
+    }
+    require_within("the size of " + variable.name, variable.size,
+                   variable.kind == VariableKind::permutation ? 1 : 0, max_numbers);
+    check(variable);
+    size_ += variable.count();
+    require_within("the number of variables", size_, 1, max_numbers);
+  }
+  for (int j = 1; j <= goals.objectives; ++j) {
+    objectives.push_back({goals.objectives == 1 ? "objective" : fmt::format("objective {}", j)});
+  }
+}
+
+std::string Problem::name_of(int number) const {
+  for (const Variable& variable : variables_) {
+    if (number < variable.count()) {
+      return variable.size > 0 ? fmt::format("{}[{}]", variable.name, number + 1) : variable.name;
+    }
+    number -= variable.count();
+  }
+  throw Error("the problem has no such variable");
+}
+
+namespace detail {
+
+Model::~Model() = default;
+
+void Model::evaluate_single(const Trials<float>& /*trials*/) const {
+  throw Error("single precision needs formulas; lambdas and commands run in double precision");
+}
+
+void refuse_outputs(std::size_t given, int wanted) {
+  throw Error(fmt::format(
+      "the function gave {} numbers, but the problem's objectives and constraints are {}", given,
+      wanted));
+}
+
+}  // namespace detail
+}  // namespace skerry
