@@ -3,13 +3,29 @@
 
 #include <memory>
 
-#include "engine/strategy.hpp"
+#include "engine/isle.hpp"
 
 namespace skerry::detail {
 
 using MakeStrategy = std::unique_ptr<Strategy>(const Setting& setting, int island);
 
+/// The genetic algorithm or differential evolution, and their settings as the kernels take them.
+MakeStrategy make_breeder;
+Options engine_options(const Setting& setting);
+
+MakeStrategy make_random_search;
+std::unique_ptr<Strategy> make_lshade(const Setting& setting, int island, u64 horizon);
+
+/// Which of BIPOP's restarts an island makes.
+enum class Regime : unsigned char { both, large, small };
+std::unique_ptr<Strategy> make_cmaes(const Setting& setting, int island, Regime regime);
+
 MakeStrategy make_nsga2;
 MakeStrategy make_nsga3;
+
+/// Islands that all run the algorithm in the options.
+std::unique_ptr<Policy> make_alike(const Setting& setting);
+/// The evaluations with no progress after which those stop by themselves.
+u64 usual_patience(const Setting& setting, u64 generation_size);
 
 }  // namespace skerry::detail

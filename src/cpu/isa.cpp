@@ -10,14 +10,17 @@
 namespace skerry::cpu {
 
 // Defined by the builds of lanes/.
-#define SKERRY_DECLARE_ISA(name)                                                                \
-  namespace name {                                                                              \
-  template <class Value>                                                                        \
-  void run_epoch(const RealEpoch<Value>&);                                                      \
-  template <class Value>                                                                        \
-  void run_program(const Call<Value>&);                                                         \
-  constexpr Isa isa{                                                                            \
-      #name, {run_epoch<double>, run_program<double>}, {run_epoch<float>, run_program<float>}}; \
+#define SKERRY_DECLARE_ISA(name)                              \
+  namespace name {                                            \
+  template <class Value>                                      \
+  void run_epoch(const RealEpoch<Value>&);                    \
+  template <class Value>                                      \
+  void run_program(const Call<Value>&);                       \
+  extern const BroodRoutines broods;                          \
+  constexpr Isa isa{#name,                                    \
+                    {run_epoch<double>, run_program<double>}, \
+                    {run_epoch<float>, run_program<float>},   \
+                    &broods};                                 \
   }
 
 SKERRY_DECLARE_ISA(portable)

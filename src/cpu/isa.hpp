@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "cpu/broods.hpp"
 #include "cpu/program.hpp"
 #include "skerry/detail/host_islands.hpp"
 #include "skerry/detail/objective.hpp"
@@ -33,6 +34,7 @@ struct Isa {
   std::string_view name;
   Routines<double> f64;
   Routines<float> f32;
+  const BroodRoutines* broods;
 
   template <class Value>
   [[nodiscard]] const Routines<Value>& routines() const {

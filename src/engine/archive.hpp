@@ -2,10 +2,9 @@
 // loading, and the names let a later release find what it needs in an earlier one's file.
 #pragma once
 
-#include <cstring>
 #include <functional>
 #include <map>
-#include <ranges>
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +14,9 @@ namespace skerry::detail {
 
 template <class T>
 concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+/// A hash of `bytes`, as text.
+std::string digest(std::string_view bytes);
 
 class Archive {
  public:

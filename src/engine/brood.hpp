@@ -65,13 +65,16 @@ class Brood {
   [[nodiscard]] const double* violation() const { return grades_[0]; }
   /// Minus infinity for one that is lost. With one objective, all that a ranking needs.
   [[nodiscard]] const double* fitness() const { return grades_[1]; }
+  [[nodiscard]] const double* strict_fitness() const { return grades_[2]; }  ///< With no slack.
   [[nodiscard]] Candidate candidate(int i) const;
 
   void decode();
-  /// For points whose values decoding would round.
-  void set_values(int i, std::span<const double> numbers);
-  /// Works out violation and fitness from the outputs, and returns the best with no slack.
-  int grade();
+  /// For a strategy that knows the values already, or knows them better than decoding would.
+  [[nodiscard]] Rows& values() { return space_->plain ? genes : values_; }
+  /// Works out violation and fitness from the outputs.
+  void grade();
+  /// The first of the fittest, with no slack.
+  [[nodiscard]] int best() const;
 
   void archive(Archive& archive);
 

@@ -14,6 +14,8 @@ class Campaign : public Process {
   /// and are evaluated afresh in double precision.
   [[nodiscard]] virtual std::vector<Candidate> best() const = 0;
 
+  [[nodiscard]] virtual kernel::u64 failures() const { return 0; }
+
   /// After any `advance`. Loaded under other limits, it goes on as a run that had those would.
   virtual void archive(Archive& archive) = 0;
 };

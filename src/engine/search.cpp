@@ -27,6 +27,9 @@ constexpr u64 default_generations = 1000;
 
 void check_counts(const Plan& plan) {
   require_within("islands", plan.islands, 1, max_islands / plan.kingdoms);
+  if (plan.algorithm > Algorithm::both) {
+    throw Error(fmt::format("the algorithm {} is for optimize", name(plan.algorithm)));
+  }
   const bool differential = plan.algorithm != Algorithm::genetic;
   require_within("population", plan.population, differential ? 4 : 2,
                  std::min(max_population, max_island_genes / plan.widest - kernel::row_multiple));

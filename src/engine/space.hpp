@@ -20,6 +20,9 @@ struct Space {
   /// Whether gene `k` stands for a real number, on either scale.
   [[nodiscard]] bool continuous(int k) const { return locus(k).kind <= VariableKind::logarithmic; }
   [[nodiscard]] bool has(VariableKind kind) const;
+  [[nodiscard]] kernel::Coding coding() const {
+    return {loci.data(), plain ? 0 : static_cast<int>(loci.size()), choices.data()};
+  }
 
   /// The genes of a point whose values are all allowed.
   [[nodiscard]] std::vector<double> encode(std::span<const double> values) const;

@@ -9,6 +9,7 @@ namespace skerry::cuda {
 template <class T, bool Covers>
 struct Block : kernel::Scalar<T> {
   static constexpr int group = 32;
+  static constexpr bool splits_genomes = false;
 
   template <class F>
   static __device__ __forceinline__ void each(int count, F f) {
@@ -24,6 +25,11 @@ struct Block : kernel::Scalar<T> {
   template <class F>
   static __device__ __forceinline__ void each_group(int count, F f) {
     each(kernel::round_up(count, group), f);
+  }
+
+  template <class F>
+  static __device__ __forceinline__ void each_part(int count, int width, F f) {
+    each(count, [&](int i) { f(i, kernel::Genes{0, width}); });
   }
 
   template <class F>

@@ -157,7 +157,7 @@ struct Objects {
   }
 
   template <class Colony>
-  SKERRY_INLINE void adopt(Colony& colony, int i, bool mask = true) const {
+  SKERRY_INLINE void adopt(Colony& colony, int i, kernel::Genes /*whole*/, bool mask = true) const {
     if (mask) {
       colony.genes[i] = static_cast<Genome&&>(*colony.brood.gene(0, i));
     }

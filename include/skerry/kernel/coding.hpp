@@ -58,7 +58,8 @@ SKERRY_INLINE void decode(const Locus& locus, const double* choices, Column<cons
     } else if (locus.kind == VariableKind::logarithmic) {
       value = clamp(exp(value), lower, upper);
     } else if (locus.kind != VariableKind::real) {
-      value = clamp(L::floor(value + L::real(0.5)), lower, upper);
+      // In this order, the NaN in a lane that nobody uses becomes a bound, and a safe place.
+      value = lesser(greater(lower, L::floor(value + L::real(0.5))), upper);
     }
     if (locus.kind == VariableKind::choice) {
       value = L::gather(choices, L::to_word(value));

@@ -8,6 +8,7 @@ namespace skerry::kernel {
 /// Offspring in memory, a row for each gene.
 template <class Gene, class Value>
 struct MemoryBrood {
+  static constexpr bool in_memory = true;
   Gene* genes;
   Value* scores;
   int stride;
@@ -16,8 +17,8 @@ struct MemoryBrood {
   [[nodiscard]] SKERRY_INLINE Value* fitness(int i) const { return scores + i; }
 
   template <class F>
-  static SKERRY_INLINE void each_gene(int width, F f) {
-    for (int k = 0; k < width; ++k) {
+  static SKERRY_INLINE void each_gene(Genes part, F f) {
+    for (int k = part.begin; k < part.end; ++k) {
       f(k);
     }
   }
@@ -26,6 +27,7 @@ struct MemoryBrood {
 /// One offspring in the registers of a GPU thread, for a block with a thread per individual.
 template <class Value, int Widest>
 struct RegisterBrood {
+  static constexpr bool in_memory = false;
   Value genes[Widest];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array.
   Value score;
 
@@ -34,10 +36,10 @@ struct RegisterBrood {
 
   /// Unrolled, because a register cannot be indexed at run time.
   template <class F>
-  static SKERRY_INLINE void each_gene(int width, F f) {
+  static SKERRY_INLINE void each_gene(Genes part, F f) {
     SKERRY_UNROLL
     for (int k = 0; k < Widest; ++k) {
-      if (k < width) {
+      if (k < part.end) {
         f(k);
       }
     }
@@ -122,6 +124,7 @@ struct Colony {
     fitness = home_fitness();
   }
 
+  [[nodiscard]] SKERRY_INLINE Genes genome() const { return {0, width}; }
   [[nodiscard]] SKERRY_INLINE Gene* row(int k) const { return genes + k * stride; }
 
   [[nodiscard]] SKERRY_INLINE Moment moment(Purpose purpose, u64 generation) const {

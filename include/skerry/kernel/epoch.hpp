@@ -13,18 +13,28 @@ template <class Colony, class Species>
 SKERRY_INLINE void tell(Colony& colony, const Species& species, bool replace_all) {
   using Team = typename Colony::Team;
   const auto lost = Team::real(-infinity<double>());
-  Team::each(colony.plan.population, [&](int i) {
-    auto fitness = Team::load(colony.brood.fitness(i));
-    fitness = fitness < -lost ? fitness : lost;  // NaN and both infinities lose.
+  const auto offered = [&](int i) {
+    const auto fitness = Team::load(colony.brood.fitness(i));
+    return fitness < -lost ? fitness : lost;  // NaN and both infinities lose.
+  };
+  const auto record = [&](int i) {
+    Team::store(colony.fitness + i,
+                replace_all ? offered(i) : greater(Team::load(colony.fitness + i), offered(i)));
+  };
+  Team::each_part(colony.plan.population, colony.width, [&](int i, Genes genes) {
     if (replace_all) {
-      species.adopt(colony, i);
+      species.adopt(colony, i, genes);
     } else {
-      const auto old = Team::load(colony.fitness + i);
-      species.adopt(colony, i, fitness >= old);
-      fitness = greater(old, fitness);
+      species.adopt(colony, i, genes, offered(i) >= Team::load(colony.fitness + i));
     }
-    Team::store(colony.fitness + i, fitness);
+    if constexpr (!Team::splits_genomes) {
+      record(i);
+    }
   });
+  if constexpr (Team::splits_genomes) {
+    Team::sync();
+    Team::each(colony.plan.population, record);
+  }
 }
 
 /// `halted()` is asked between generations, and ends the epoch early.

@@ -6,6 +6,11 @@
 
 namespace skerry::kernel {
 
+/// Whether fitness has risen by more than the last digits of a search that has converged.
+SKERRY_INLINE bool is_progress(double fitness, double before) {
+  return fitness - 1e-11 * (fitness < 0 ? -fitness : fitness) - 1e-30 > before;
+}
+
 /// The run has reached its target, or stalled, when every kingdom has.
 template <class Team>
 SKERRY_INLINE void judge(const Plan& plan, const World& world, u64 epoch) {

@@ -7,6 +7,7 @@
 // A team adds the scheduling:
 //   each(n, f)        calls f(i) to cover individuals 0..n, a lane from i upwards for each
 //   each_group(n, f)  the same in whole groups, whose lanes may `exchange` values
+//   each_part(n, w, f)  each, as f(i, genes), where a team may split the w genes among its lanes
 //   aside(n, f)       each_group, for little work, on the lanes that have the least else to do
 //   each_one(n, f)    calls f(i) once for every i
 //   ahead(n, f)       f, perhaps worked out now for the lanes that `each` will give
@@ -16,6 +17,12 @@
 #include "base.hpp"
 
 namespace skerry::kernel {
+
+/// Some of a genome's genes. `begin` is a multiple of 16.
+struct Genes {
+  int begin;
+  int end;
+};
 
 template <class Word>
 struct Product {
@@ -50,6 +57,7 @@ struct Scalar {
   static SKERRY_INLINE Real real(double value) { return static_cast<T>(value); }
   static SKERRY_INLINE Word word(u32 value) { return value; }
   static SKERRY_INLINE Word iota(int first) { return static_cast<u32>(first); }
+  static SKERRY_INLINE bool any(bool mask) { return mask; }
   static SKERRY_INLINE Word trim(Word value) { return value; }
   static SKERRY_INLINE Bits widen(Word value) { return value; }
   static SKERRY_INLINE Word to_word(Real whole) { return static_cast<Word>(whole); }
@@ -63,6 +71,7 @@ struct Scalar {
   static SKERRY_INLINE U load(const U* from) {
     return *from;
   }
+  static SKERRY_INLINE Real load_unaligned(const T* from) { return *from; }
   template <class U>
   static SKERRY_INLINE void store(U* to, U value) {
     *to = value;
@@ -96,6 +105,7 @@ struct Scalar {
 template <class Lanes>
 struct Serial : Lanes {
   static constexpr int group = Lanes::width;
+  static constexpr bool splits_genomes = false;
 
   template <class F>
   static SKERRY_INLINE void each(int count, F f) {
@@ -106,6 +116,10 @@ struct Serial : Lanes {
   template <class F>
   static SKERRY_INLINE void each_group(int count, F f) {
     each(count, f);
+  }
+  template <class F>
+  static SKERRY_INLINE void each_part(int count, int width, F f) {
+    each(count, [&](int i) { f(i, Genes{0, width}); });
   }
   template <class F>
   static SKERRY_INLINE void aside(int count, F f) {

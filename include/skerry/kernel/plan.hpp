@@ -43,6 +43,11 @@ struct Plan {
     return greater<u64>(1, (generations + interval - 1) / interval) + (rivals ? 1 : 0);
   }
 
+  /// Without rivals, the epoch in which a generation is bred.
+  [[nodiscard]] SKERRY_INLINE u64 epoch_of(u64 generation) const {
+    return generation == 0 ? 0 : (generation - 1) / static_cast<u64>(migration.interval);
+  }
+
   /// The generations that are complete when `epoch` starts.
   [[nodiscard]] SKERRY_INLINE u64 generations_before(u64 epoch) const {
     const u64 bred = rivals && epoch > 0 ? epoch - 1 : epoch;

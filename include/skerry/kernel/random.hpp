@@ -62,6 +62,9 @@ class Stream {
         island_(moment.island | static_cast<u32>(moment.generation >> 32) << 24),
         generation_(static_cast<u32>(moment.generation)) {}
 
+  /// Before the first draw, passes over four words for each block.
+  SKERRY_INLINE void skip_blocks(int count) { block_ += count; }
+
   SKERRY_INLINE Word next() {
     if (left_ == 0) {
       ready_ = philox<L>({L::word(block_++), who_, L::word(island_), L::word(generation_)}, key_);

@@ -3,6 +3,7 @@
 
 #include "differential.hpp"
 #include "genetic.hpp"
+#include "orders.hpp"
 
 namespace skerry::kernel {
 
@@ -20,6 +21,7 @@ struct Terrain {
   double* context = nullptr;
   u64 context_size = 0;
   const double* constants = nullptr;  ///< A formula's arrays, on the GPU.
+  Coding coding{};
 
   template <class Team>
   [[nodiscard]] SKERRY_INLINE typename Team::Real lower(int gene) const {
@@ -83,7 +85,7 @@ struct Reals {
     Team::each(plan.population, [&](int i) {
       auto random = colony.stream(Purpose::spawn, generation, i);
       const auto seat = fraction<Team>(Team::iota(i) << 9) * Team::real(1 << 23);
-      colony.brood.each_gene(colony.width, [&](int k) {
+      colony.brood.each_gene(colony.genome(), [&](int k) {
         const auto lower = terrain.lower<Team>(colony.first + k);
         const auto upper = terrain.upper<Team>(colony.first + k);
         auto share = fraction<Team>(random.next());
@@ -151,7 +153,7 @@ struct Reals {
   template <class Colony, class Team, class Word>
   SKERRY_INLINE void breed(Colony& colony, u64 /*generation*/, int i, Word mothers, Word fathers,
                            Variation<Team> v) const {
-    colony.brood.each_gene(colony.width, [&](int k) {
+    colony.brood.each_gene(colony.genome(), [&](int k) {
       v.coins = k % 32 == 31 ? v.random.next() : v.coins >> 1;
       const auto lower = terrain.lower<Team>(colony.first + k);
       const auto upper = terrain.upper<Team>(colony.first + k);
@@ -162,12 +164,18 @@ struct Reals {
       child = v.mutant == Team::word(k) ? child + v.step * (upper - lower) : child;
       Team::store(colony.brood.gene(k, i), clamp(child, lower, upper));
     });
+    if constexpr (decltype(colony.brood)::in_memory) {
+      if (terrain.coding.count > 0) {
+        reorder(colony, terrain.coding, i, mothers, v.mutant, v.step != Team::real(0),
+                v.random.next());
+      }
+    }
   }
 
   template <class Colony>
   SKERRY_INLINE void copy_to_brood(Colony& colony, int i) const {
     using Team = typename Colony::Team;
-    colony.brood.each_gene(colony.width, [&](int k) {
+    colony.brood.each_gene(colony.genome(), [&](int k) {
       Team::store(colony.brood.gene(k, i), Team::load(colony.row(k) + i));
     });
   }
@@ -178,20 +186,22 @@ struct Reals {
   }
 
   template <class Colony, class Mask>
-  SKERRY_INLINE void adopt(Colony& colony, int i, Mask mask) const {
+  SKERRY_INLINE void adopt(Colony& colony, int i, Genes genes, Mask mask) const {
     using Team = typename Colony::Team;
-    colony.brood.each_gene(colony.width, [&](int k) {
+    if (!Team::any(mask)) {
+      return;
+    }
+    colony.brood.each_gene(genes, [&](int k) {
       auto* place = colony.row(k) + i;
       Team::store(place, mask ? Team::load(colony.brood.gene(k, i)) : Team::load(place));
     });
   }
 
   template <class Colony>
-  SKERRY_INLINE void adopt(Colony& colony, int i) const {
+  SKERRY_INLINE void adopt(Colony& colony, int i, Genes genes) const {
     using Team = typename Colony::Team;
-    colony.brood.each_gene(colony.width, [&](int k) {
-      Team::store(colony.row(k) + i, Team::load(colony.brood.gene(k, i)));
-    });
+    colony.brood.each_gene(
+        genes, [&](int k) { Team::store(colony.row(k) + i, Team::load(colony.brood.gene(k, i))); });
   }
 
   template <class Colony>

@@ -45,6 +45,16 @@ struct Vector {
   static SKERRY_INLINE Word trim(Word value) { return value & word(~0U); }
   static SKERRY_INLINE Word widen(Word value) { return value; }
 
+  static SKERRY_INLINE bool any(Mask mask) {
+#if defined(__AVX512F__)
+    return _mm512_test_epi32_mask(as<__m512i>(mask), as<__m512i>(mask)) != 0;
+#elif defined(__AVX2__)
+    return _mm256_movemask_epi8(as<__m256i>(mask)) != 0;
+#else
+    return (as<Pairs>(mask)[0] | as<Pairs>(mask)[1]) != 0;
+#endif
+  }
+
   static SKERRY_INLINE Word iota(int first) {
     Word lanes{};
     for (int lane = 0; lane < width; ++lane) {
@@ -67,6 +77,11 @@ struct Vector {
   template <class U>
   static SKERRY_INLINE auto load(const U* from) {
     return *reinterpret_cast<const typename VectorOf<U>::type*>(from);
+  }
+  static SKERRY_INLINE Real load_unaligned(const T* from) {
+    Real value;
+    __builtin_memcpy(&value, from, sizeof(value));
+    return value;
   }
   template <class U>
   static SKERRY_INLINE void store(U* to, typename VectorOf<U>::type value) {

@@ -1,0 +1,262 @@
+#include "engine/archipelago.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "engine/founder.hpp"
+#include "skerry/kernel/judge.hpp"
+
+namespace skerry::detail {
+namespace {
+
+/// Epochs of nothing but remembered points, after which there is taken to be no other.
+constexpr u64 max_barren_epochs = 200;
+
+}  // namespace
+
+Archipelago::Archipelago(Setting& setting, std::span<const Start> starts,
+                         std::unique_ptr<Policy> policy, const Limits& limits, Run& run,
+                         std::optional<Evaluator> evaluator)
+    : setting_(setting),
+      policy_(std::move(policy)),
+      limits_(limits),
+      run_(run),
+      evaluator_(std::move(evaluator)),
+      pool_(setting.space.size(), setting.rules.goals.outputs(), setting.costly) {
+  for (const Start& start : starts) {
+    if (!start.outputs.empty()) {
+      pool_.remember(start.x, start.outputs);
+    }
+  }
+  Isle& founder =
+      isles_.emplace_back(setting, make_founder(setting, starts, policy_ && policy_->explores()));
+  founder.credit = founder.strategy->epoch_cost();
+  take_stock();
+}
+
+const Candidate& Archipelago::fittest() const {
+  return std::ranges::max_element(isles_, {}, [](const Isle& isle) { return isle.best.fitness; })
+      ->best;
+}
+
+bool Archipelago::paused(const Isle& isle) const {
+  return (founded_ && isle.generation > limits_.generations) || isle.best.fitness >= limits_.target;
+}
+
+std::optional<StopReason> Archipelago::rule_that_holds() const {
+  if (std::cmp_greater_equal(failures_, failures_to_give_up) && setting_.costly &&
+      !fittest().exists()) {
+    return StopReason::failed;
+  }
+  if (ledger_.generations - ledger_.progress_generations >= limits_.stall ||
+      ledger_.evaluations - ledger_.progress_evaluations >= limits_.patience) {
+    return StopReason::stall;
+  }
+  if (founded_ && (!policy_ || ledger_.barren_epochs >= max_barren_epochs)) {
+    return StopReason::exhausted;
+  }
+  const bool between_epochs = std::ranges::all_of(
+      isles_, [&](const Isle& isle) { return isle.turn == 0 || &isle == isles_.data(); });
+  if (ledger_.epochs > 0 && limits_.stretch > 0 && between_epochs &&
+      policy_->content(std::span(isles_).subspan(1), ledger_, limits_.stretch)) {
+    return StopReason::converged;
+  }
+  return std::nullopt;
+}
+
+void Archipelago::found() {
+  founded_ = true;
+  if (policy_) {
+    for (auto& strategy : policy_->found()) {
+      isles_.emplace_back(setting_, std::move(strategy));
+    }
+  }
+}
+
+void Archipelago::take_stock() {
+  // An island that has not asked yet is left to do so on its own thread.
+  const auto has_work = [](Isle& isle) {
+    return isle.asked ? isle.ready() : !isle.idle && isle.credit > 0;
+  };
+  const bool over = std::ranges::none_of(active(), has_work);
+  if (over) {
+    if (founded_) {
+      ++ledger_.epochs;
+    } else {
+      found();
+    }
+    ledger_.barren_epochs = evaluations_ == ledger_.evaluations ? ledger_.barren_epochs + 1 : 0;
+    ledger_.evaluations = evaluations_;
+    ledger_.generations = status().generations;
+    const Candidate& best = fittest();
+    if (kernel::is_progress(best.fitness, ledger_.standing)) {
+      ledger_.standing = best.fitness;
+      ledger_.progress_generations = ledger_.generations;
+      ledger_.progress_evaluations = ledger_.evaluations;
+    }
+    for (Isle& isle : active()) {
+      isle.idle = false;
+      isle.turn = 0;
+    }
+    if (policy_) {
+      policy_->prepare(active(), ledger_, best);
+    }
+  }
+
+  const bool blocked =
+      std::ranges::any_of(active(), [&](Isle& isle) { return paused(isle); }) &&
+      std::ranges::none_of(active(), [&](Isle& isle) { return has_work(isle) && !paused(isle); });
+  const bool spent = evaluations_ >= limits_.evaluations;
+  if (fittest().fitness >= limits_.target && (over || blocked || spent || setting_.costly)) {
+    stop_ = StopReason::target;
+  } else if (spent || blocked) {
+    stop_ = spent ? StopReason::evaluations : StopReason::generations;
+  } else {
+    stop_ = rule_that_holds();
+  }
+}
+
+Pool& Archipelago::ask() {
+  while (!stop_ && pool_.count() == 0) {
+    pooled_.clear();
+    for (Isle& isle : active()) {
+      if (!paused(isle) && isle.ready()) {
+        pooled_.push_back(&isle);
+      }
+    }
+    // Those who are behind go first, so that a limit falls at the same place after any pause.
+    if (!pooled_.empty()) {
+      const u64 turn = std::ranges::min(pooled_, {}, &Isle::turn)->turn;
+      std::erase_if(pooled_, [&](const Isle* isle) { return isle->turn > turn; });
+    }
+    pool_.gather(pooled_, limits_.evaluations - evaluations_);
+    if (pool_.count() == 0) {
+      tell();
+    }
+  }
+  return pool_;
+}
+
+void Archipelago::tell() {
+  evaluations_ += std::ranges::count(pool_.done, 1);
+  failures_ += pool_.deliver();
+  for (Isle* isle : std::exchange(pooled_, {})) {
+    isle->grade();
+    if (std::ranges::count(isle->known, 0) == 0) {
+      isle->tell();
+    }
+  }
+  take_stock();
+}
+
+void Archipelago::run_apart(Evaluator& evaluator) {
+  std::vector<Isle*> working;
+  u64 credit = 0;
+  for (Isle& isle : active()) {
+    if (isle.credit > 0) {
+      working.push_back(&isle);
+      credit += isle.credit;
+    }
+  }
+  std::atomic<u64> evaluations = 0;
+  const double each = evaluator.nanoseconds() + 10 + setting_.space.size();
+  const double cost = each * static_cast<double>(credit) / static_cast<double>(working.size());
+  run_.parallel(working.size(), cost, [&](std::size_t begin, std::size_t end, int /*worker*/) {
+    for (Isle* isle : std::span(working).subspan(begin, end - begin)) {
+      const u64 before = isle->spent;
+      // A run that is called off at once still needs a result.
+      while (!paused(*isle) && (isle->spent + evaluations_ == 0 || !run_.must_halt()) &&
+             isle->ready()) {
+        const auto trials = trials_of(isle->brood.values(), isle->brood.outputs, isle->brood.count);
+        if (working.size() == 1) {
+          evaluator.everywhere(trials);
+        } else {
+          evaluator.here(trials);
+        }
+        isle->grade();
+        isle->tell();
+      }
+      evaluations += isle->spent - before;
+    }
+  });
+  evaluations_ += evaluations;
+  take_stock();
+}
+
+void Archipelago::advance(u64 /*epochs*/) {
+  if (stop_ || !evaluator_) {
+    return;
+  }
+  u64 credit = 0;
+  bool pooling = !evaluator_->is_quick();
+  for (const Isle& isle : active()) {
+    credit += isle.credit;
+    pooling = pooling || !isle.known.empty();
+  }
+  if (!pooling && credit > 0 && credit <= limits_.evaluations - evaluations_) {
+    run_apart(*evaluator_);
+  } else if (ask().count() > 0) {
+    evaluator_->everywhere(trials_of(pool_.values, pool_.outputs, pool_.count()), pool_.done);
+    tell();
+  }
+}
+
+Status Archipelago::status() const {
+  u64 broods = 1;
+  for (const Isle& isle : std::span(isles_).subspan(1)) {
+    broods = std::max(broods, isle.generation);
+  }
+  return {evaluator_ ? evaluator_->device() : Device::cpu, broods - 1, evaluations_, stop_};
+}
+
+std::vector<Candidate> Archipelago::best() const {
+  std::vector<Candidate> found{fittest()};
+  if (setting_.rules.goals.objectives > 1) {
+    found.insert(found.end(), setting_.starts.begin(), setting_.starts.end());
+    for (const Isle& isle : isles_) {
+      std::ranges::move(isle.strategy->front(), std::back_inserter(found));
+      for (std::size_t i = 0; i < isle.known.size(); ++i) {
+        if (isle.known[i] != 0) {
+          found.push_back(isle.brood.candidate(static_cast<int>(i)));
+        }
+      }
+    }
+  }
+  std::erase_if(found, [](const Candidate& candidate) { return !candidate.exists(); });
+  return found;
+}
+
+void Archipelago::archive(Archive& archive) {
+  bool founded = founded_;
+  archive("founded", founded);
+  archive("founder", isles_.front());
+  if (archive.loading()) {
+    isles_.erase(isles_.begin() + 1, isles_.end());
+    pooled_.clear();
+    founded_ = false;
+    if (founded) {
+      found();
+    }
+  }
+  for (std::size_t i = 1; i < isles_.size(); ++i) {
+    archive("island " + std::to_string(i), isles_[i]);
+  }
+  if (founded) {
+    archive("policy", *policy_);
+  }
+  archive("pool", pool_);
+  archive("ledger", ledger_);
+  archive("evaluations", evaluations_);
+  archive("failures", failures_);
+  if (archive.loading()) {
+    for (Isle& isle : isles_) {
+      if (!isle.known.empty()) {
+        isle.grade();
+      }
+    }
+    take_stock();
+  }
+}
+
+}  // namespace skerry::detail

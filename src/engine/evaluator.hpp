@@ -1,0 +1,46 @@
+// A model's evaluations, on this thread, over all threads, or on the GPU.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "engine/brood.hpp"
+#include "skerry/detail/model.hpp"
+
+namespace skerry::detail {
+
+class Evaluator {
+ public:
+  using OnGpu = std::function<void(const Trials<double>&)>;
+
+  Evaluator(const Problem& problem, Precision precision, Run& run, OnGpu on_gpu = {});
+
+  [[nodiscard]] Device device() const { return on_gpu_ ? Device::cuda : Device::cpu; }
+  /// A guess at one evaluation's time. For a lambda it comes from the clock, so it may only decide
+  /// who does the work.
+  [[nodiscard]] double nanoseconds() const;
+  /// Whether an island should evaluate its own broods, and not pool them with the others'.
+  [[nodiscard]] bool is_quick() const;
+
+  /// Many threads may call this at once.
+  void here(const Trials<double>& trials) const;
+  /// If `done` is given, a halt may end the work early, and it says which candidates were finished.
+  void everywhere(const Trials<double>& trials, std::span<char> done = {});
+
+ private:
+  bool evaluate(const Trials<double>& trials, int first, int count) const;
+
+  const Problem& problem_;
+  const Model& model_;
+  Precision precision_;
+  Run& run_;
+  OnGpu on_gpu_;
+  std::optional<double> nanoseconds_;
+};
+
+inline Trials<double> trials_of(const Rows& values, const Rows& outputs, int count) {
+  return {values[0], outputs[0], values.stride(), count};
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,57 @@
+#include "engine/isle.hpp"
+
+namespace skerry::detail {
+
+bool Isle::ready() {
+  if (!asked && !idle && credit > 0) {
+    brood.slack = 0;
+    strategy->ask(brood, generation);
+    idle = brood.count == 0;
+    asked = !idle;
+    brood.decode();
+  }
+  return asked && static_cast<u64>(brood.count) <= credit;
+}
+
+void Isle::grade() {
+  brood.grade();
+  if (const int i = brood.best(); brood.strict_fitness()[i] > best.fitness) {
+    best = brood.candidate(i);
+  }
+}
+
+void Isle::tell() {
+  credit -= brood.count;
+  spent += brood.count;
+  strategy->tell(brood, generation++);
+  ++turn;
+  asked = false;
+  known.clear();
+}
+
+void Isle::archive(Archive& archive) {
+  archive("strategy", *strategy);
+  archive("asked", asked);
+  if (asked) {
+    archive("brood", brood);
+  }
+  archive("idle", idle);
+  archive("known", known);
+  archive("generation", generation);
+  archive("turn", turn);
+  archive("credit", credit);
+  archive("spent", spent);
+  archive("best", best);
+}
+
+void Ledger::archive(Archive& archive) {
+  archive("epochs", epochs);
+  archive("generations", generations);
+  archive("evaluations", evaluations);
+  archive("standing", standing);
+  archive("progress_generations", progress_generations);
+  archive("progress_evaluations", progress_evaluations);
+  archive("barren_epochs", barren_epochs);
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,89 @@
+#include "optimize/job.hpp"
+
+#include <algorithm>
+
+#include "algorithms/algorithms.hpp"
+#include "optimize/checks.hpp"
+
+namespace skerry::detail {
+namespace {
+
+/// Single precision cannot meet an equality more closely than about this.
+constexpr double single_tolerance = 1e-4;
+/// A target says that there is better to be found, so a search tries this many times as long.
+constexpr u64 stretch_for_a_target = 20;
+
+kernel::Rules rules_of(const Problem& problem, const OptimizeOptions& options) {
+  const bool single = options.precision == Precision::f32;
+  return {problem.goals(), std::max(options.tolerance, single ? single_tolerance : 0)};
+}
+
+}  // namespace
+
+Job::Job(const Problem& its_problem, const OptimizeOptions& its_options)
+    : problem(its_problem),
+      options(its_options),
+      space(problem.variables()),
+      setting{space, options, kernel::make_key(options.seed, 0), rules_of(problem, options),
+              problem.costly},
+      run(options.threads, options.stop) {
+  check_search(problem, options);
+  const Stop& stop = options.stop;
+  limits.generations = stop.generations.value_or(Limits::none);
+  limits.evaluations = stop.evaluations.value_or(Limits::none);
+  limits.stall = stop.stall.value_or(Limits::none);
+  limits.patience = options.patience.value_or(Limits::none);
+  if (stop.target) {
+    limits.target = -sign(0) * *stop.target;
+  }
+  if (!stop.generations && !stop.evaluations && !stop.seconds && !stop.stall && !options.patience) {
+    limits.stretch = stop.target ? stretch_for_a_target : 1;
+  }
+}
+
+std::unique_ptr<Archipelago> Job::archipelago(std::optional<Evaluator> evaluator, u64 reserve) {
+  Limits own = limits;
+  own.evaluations -= reserve;
+  if (space.free.empty()) {
+    only_point_ = {space.decode(space.lowers)};
+    return std::make_unique<Archipelago>(setting,
+                                         problem.starts.empty()
+                                             ? std::span<const Start>(&only_point_, 1)
+                                             : std::span(problem.starts),
+                                         nullptr, own, run, std::move(evaluator));
+  }
+  return std::make_unique<Archipelago>(setting, problem.starts, make_alike(setting), own, run,
+                                       std::move(evaluator));
+}
+
+OptimizeResult Job::result(const Summary& summary, std::vector<Candidate> found,
+                           u64 failures) const {
+  const int objectives = problem.goals().objectives;
+  OptimizeResult result;
+  static_cast<Summary&>(result) = summary;
+  result.algorithm = options.algorithm;
+  if (problem.costly && failures > 0) {
+    result.failures = failures;
+    result.failure = problem.model() ? problem.model()->failure() : "";
+  }
+  std::erase_if(found, [](const Candidate& candidate) { return !candidate.exists(); });
+  if (found.empty()) {
+    return result;
+  }
+  // MARK: with several objectives, front_of and knee_of.
+  found = {std::ranges::max(found, {}, &Candidate::fitness)};
+  for (Candidate& candidate : found) {
+    const auto split = candidate.outputs.begin() + objectives;
+    Solution& solution = result.solutions.emplace_back(Solution{
+        candidate.values.empty() ? space.decode(candidate.genes) : std::move(candidate.values),
+        {candidate.outputs.begin(), split},
+        {split, candidate.outputs.end()},
+        candidate.violation});
+    for (int j = 0; j < objectives; ++j) {
+      solution.objectives[j] = sign(j) * solution.objectives[j] + 0.0;  // Never minus zero.
+    }
+  }
+  return result;
+}
+
+}  // namespace skerry::detail

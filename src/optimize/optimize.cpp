@@ -1,0 +1,82 @@
+#include "skerry/optimize.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "io/files.hpp"
+#include "optimize/checkpoint.hpp"
+#include "optimize/job.hpp"
+#include "skerry/error.hpp"
+
+namespace skerry {
+namespace {
+
+using namespace detail;
+
+/// Writes the checkpoint as often as costs a tenth of the time at most.
+class Keeper {
+ public:
+  Keeper(const Job& job, Venue venue, Campaign& campaign)
+      : job_(job), venue_(venue), campaign_(campaign) {}
+
+  void save(bool last) {
+    constexpr double least_gap = 0.1;
+    const double before = job_.run.seconds();
+    // A run in which everything failed must not be remembered once its cause is mended.
+    if (!job_.options.checkpoint || (!last && before < due_) ||
+        campaign_.fitness().front() == lost) {
+      return;
+    }
+    io::write_file(*job_.options.checkpoint,
+                   save_search(job_.problem, job_.options, venue_, campaign_));
+    const double after = job_.run.seconds();
+    due_ = after + std::max(job_.problem.costly ? 0 : least_gap, 9 * (after - before));
+  }
+
+ private:
+  const Job& job_;
+  Venue venue_;
+  Campaign& campaign_;
+  double due_ = 0;
+};
+
+void report_progress(const Job& job, const Campaign& campaign, const Summary& now) {
+  const Goals& goals = job.problem.goals();
+  const double fitness = campaign.fitness().front();
+  const double least = job.options.precision == Precision::f32 ? kernel::least_feasible<float>
+                                                               : kernel::least_feasible<double>;
+  const bool known =
+      goals.objectives == 1 && (goals.constrained() ? fitness >= least : fitness > lost);
+  job.options.progress({now.generations, now.evaluations, now.seconds,
+                        known ? -job.sign(0) * fitness : std::numeric_limits<double>::quiet_NaN()});
+}
+
+}  // namespace
+
+OptimizeResult optimize(const Problem& problem, const OptimizeOptions& options) {
+  if (!problem.model()) {
+    throw Error("the problem has no function: give it one, or ask and tell with an Optimizer");
+  }
+  Job job(problem, options);
+  auto saved = open_checkpoint(problem, options);
+  const Venue venue = Venue::cpu;
+  const auto campaign = job.archipelago(Evaluator(problem, options.precision, job.run));
+  if (saved) {
+    saved->restore(*campaign);
+  }
+
+  Keeper keeper(job, venue, *campaign);
+  const Summary summary = drive(*campaign, job.run, options.stop, [&](const Summary& now) {
+    keeper.save(false);
+    if (options.progress) {
+      report_progress(job, *campaign, now);
+    }
+  });
+  keeper.save(true);
+
+  OptimizeResult result = job.result(summary, campaign->best(), campaign->failures());
+  result.resumed = saved.has_value();
+  return result;
+}
+
+}  // namespace skerry
