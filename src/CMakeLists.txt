@@ -16,8 +16,8 @@ add_custom_command(
 set_source_files_properties(embedded_headers.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     algorithms/*.cpp cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp io/*.cpp nash/*.cpp
-     optimize/*.cpp)
+     algorithms/*.cpp cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp fronts/*.cpp io/*.cpp
+     nash/*.cpp optimize/*.cpp)
 add_library(skerry STATIC ${sources} embedded_headers.cpp)
 add_library(skerry::skerry ALIAS skerry)
 target_compile_features(skerry PUBLIC cxx_std_20)

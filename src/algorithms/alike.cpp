@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "algorithms/algorithms.hpp"
-#include "skerry/error.hpp"
+#include "algorithms/front.hpp"
 #include "skerry/kernel/migration.hpp"
 
 namespace skerry::detail {
@@ -58,7 +58,7 @@ class Alike final : public Policy {
   [[nodiscard]] std::unique_ptr<Strategy> make(int island) const {
     const OptimizeOptions& options = setting_.options;
     if (setting_.rules.goals.objectives > 1 || options.algorithm >= Algorithm::nsga2) {
-      throw Error("several objectives are not supported");  // MARK: the fronts' strategies.
+      return make_front_search(setting_, island);
     }
     switch (options.algorithm) {
       case Algorithm::lshade: {

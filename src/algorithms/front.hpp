@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "engine/strategy.hpp"
@@ -10,6 +11,9 @@ namespace skerry::detail {
 
 /// The most points in a front: the population of an island.
 int front_size(const Setting& setting);
+
+/// An island of the options' algorithm, as it is with several objectives.
+std::unique_ptr<Strategy> make_front_search(const Setting& setting, int island);
 
 /// At most `front_size` of `candidates`, well spread and distinct, of which none dominates another,
 /// in the order of the first objective. If none is feasible, the least violating alone.

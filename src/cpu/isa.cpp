@@ -16,11 +16,13 @@ namespace skerry::cpu {
   void run_epoch(const RealEpoch<Value>&);                    \
   template <class Value>                                      \
   void run_program(const Call<Value>&);                       \
+  void run_mating(const Litter&);                             \
   extern const BroodRoutines broods;                          \
   constexpr Isa isa{#name,                                    \
                     {run_epoch<double>, run_program<double>}, \
                     {run_epoch<float>, run_program<float>},   \
-                    &broods};                                 \
+                    &broods,                                  \
+                    run_mating};                              \
   }
 
 SKERRY_DECLARE_ISA(portable)

@@ -30,11 +30,14 @@ struct Routines {
   void (*run_program)(const Call<Value>&);
 };
 
+struct Litter;
+
 struct Isa {
   std::string_view name;
   Routines<double> f64;
   Routines<float> f32;
   const BroodRoutines* broods;
+  void (*run_mating)(const Litter&);
 
   template <class Value>
   [[nodiscard]] const Routines<Value>& routines() const {

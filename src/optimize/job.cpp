@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/algorithms.hpp"
+#include "algorithms/front.hpp"
 #include "optimize/checks.hpp"
 
 namespace skerry::detail {
@@ -70,8 +71,12 @@ OptimizeResult Job::result(const Summary& summary, std::vector<Candidate> found,
   if (found.empty()) {
     return result;
   }
-  // MARK: with several objectives, front_of and knee_of.
-  found = {std::ranges::max(found, {}, &Candidate::fitness)};
+  if (objectives > 1) {
+    found = front_of(setting, std::move(found));
+    result.knee = knee_of(found, objectives);
+  } else {
+    found = {std::ranges::max(found, {}, &Candidate::fitness)};
+  }
   for (Candidate& candidate : found) {
     const auto split = candidate.outputs.begin() + objectives;
     Solution& solution = result.solutions.emplace_back(Solution{
