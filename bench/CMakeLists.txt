@@ -1,1 +1,5 @@
 skerry_add_program(bench_lambdas lambdas.cpp)
+
+add_library(bench_ask_tell MODULE ask_tell.cpp)
+target_link_libraries(bench_ask_tell PRIVATE skerry)
+set_target_properties(bench_ask_tell PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

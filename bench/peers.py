@@ -1,28 +1,18 @@
-"""The other tools, each given a problem in the form that suits it best."""
+"""The other tools for games, each given a problem in the form that suits it best."""
 
 import functools
 import re
-import time
 import tomllib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from numpy.typing import NDArray
+from harness import Floats, timed
 from scipy import optimize
 
 jax.config.update("jax_enable_x64", True)
-
-Floats = NDArray[np.float64]
-T = TypeVar("T")
-
-
-def timed(work: Callable[[], T]) -> tuple[T, float]:
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
 
 
 def jax_cost(player: dict[str, Any], names: list[str], parameters: dict[str, float]) -> Any:
