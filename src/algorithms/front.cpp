@@ -34,7 +34,10 @@ int front_size(const Setting& setting) {
 }
 
 std::unique_ptr<Strategy> make_front_search(const Setting& setting, int island) {
-  return (setting.options.algorithm == Algorithm::nsga3 ? make_nsga3 : make_nsga2)(setting, island);
+  const Algorithm algorithm = setting.options.algorithm;
+  const bool niches = algorithm == Algorithm::nsga3 ||
+                      (algorithm == Algorithm::automatic && setting.rules.goals.objectives > 2);
+  return (niches ? make_nsga3 : make_nsga2)(setting, island);
 }
 
 std::vector<Candidate> front_of(const Setting& setting, std::vector<Candidate> candidates) {
@@ -50,13 +53,16 @@ std::vector<Candidate> front_of(const Setting& setting, std::vector<Candidate> c
   std::ranges::reverse(candidates);
   const Points points = points_of(candidates, setting.rules.goals.objectives);
   const Fronts fronts = sort_fronts(points, all_of(candidates));
-  const auto rooms = thin(points.scaled(fronts[0]), front_size(setting));
-  std::vector<Candidate> front;
-  for (std::size_t i = 0; i < rooms.size(); ++i) {
-    if (rooms[i] != no_room) {
-      front.push_back(std::move(candidates[fronts[0][i]]));
+  std::vector<int> kept(fronts[0].begin(), fronts[0].end());
+  for (const int most = front_size(setting); std::ssize(kept) > most;) {
+    const auto rooms = thin(points.scaled(kept), std::max(most, static_cast<int>(kept.size()) / 2));
+    for (std::size_t i = 0; i < rooms.size(); ++i) {
+      kept[i] = rooms[i] == no_room ? -1 : kept[i];
     }
+    std::erase(kept, -1);
   }
+  std::vector<Candidate> front(kept.size());
+  std::ranges::transform(kept, front.begin(), [&](int i) { return std::move(candidates[i]); });
   return front;
 }
 

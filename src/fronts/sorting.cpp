@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <limits>
 #include <map>
 #include <numeric>
 
@@ -84,29 +85,50 @@ Fronts rank_in_order(const Points& points, const std::vector<int>& order) {
   return result;
 }
 
+/// Of equal points the later comes first. Dealing them into bins by their first objective leaves
+/// little to compare, and so few branches to mispredict.
+std::vector<int> in_order(const Points& points, std::span<const int> entrants) {
+  double low = std::numeric_limits<double>::max();
+  double high = -low;
+  for (const int i : entrants) {
+    low = std::min(low, points[i][0]);
+    high = std::max(high, points[i][0]);
+  }
+  const std::size_t bins = entrants.size();
+  const double scale = static_cast<double>(bins) / (high - low);
+  const auto bin_of = [&](int i) {
+    const double place = (points[i][0] - low) * scale;
+    return place < static_cast<double>(bins) ? static_cast<std::size_t>(place) : bins;
+  };
+  std::vector<int> starts(bins + 2);
+  for (const int i : entrants) {
+    ++starts[bin_of(i)];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<int> order(entrants.size());
+  for (const int i : entrants) {
+    order[--starts[bin_of(i)]] = i;
+  }
+  for (std::size_t bin = 0; bin <= bins; ++bin) {
+    if (starts[bin + 1] - starts[bin] > 1) {
+      std::sort(order.begin() + starts[bin], order.begin() + starts[bin + 1], [&](int a, int b) {
+        const double* end = points[a] + points.objectives;
+        const auto [ours, theirs] = std::mismatch(points[a], end, points[b]);
+        return ours == end ? a > b : *ours < *theirs;
+      });
+    }
+  }
+  return order;
+}
+
 }  // namespace
 
 Fronts sort_fronts(const Points& points, std::span<const int> entrants) {
-  struct Entry {
-    double first;
-    int index;
-  };
   const int objectives = points.objectives;
-  std::vector<Entry> entries(entrants.size());
-  std::ranges::transform(entrants, entries.begin(), [&](int i) { return Entry{points[i][0], i}; });
-  std::ranges::sort(entries, [&](const Entry& a, const Entry& b) {
-    if (a.first != b.first) {
-      return a.first < b.first;
-    }
-    const double* p = points[a.index];
-    const auto [ours, theirs] = std::mismatch(p, p + objectives, points[b.index]);
-    return ours == p + objectives ? a.index > b.index : *ours < *theirs;
-  });
-
   std::vector<int> order;
   std::vector<int> twins;
-  order.reserve(entries.size());
-  for (const auto& [first, i] : entries) {
+  order.reserve(entrants.size());
+  for (const int i : in_order(points, entrants)) {
     const bool twin =
         !order.empty() && std::equal(points[i], points[i] + objectives, points[order.back()]);
     (twin ? twins : order).push_back(i);

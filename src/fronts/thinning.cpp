@@ -51,48 +51,52 @@ class Chain {
 class Cloud {
  public:
   explicit Cloud(const Points& front)
-      : front_(front),
-        size_(front.size()),
-        reach_(128 + static_cast<int>(std::sqrt(size_))),
-        nearest_(size_, {0, -1}),
-        dropped_(size_) {}
-
-  double room(int i) {
-    auto& [least, nearest] = nearest_[i];
-    if (nearest >= 0 && dropped_[nearest] == 0) {
-      return least;
-    }
-    least = endless;
-    const double* own = front_[i];
-    const auto look_at = [&, &least = least, &nearest = nearest](int j) {
-      double sum = 0;
-      for (int m = 0; m < front_.objectives; ++m) {
-        const double gap = front_[j][m] - own[m];
-        sum += gap * (gap + std::abs(gap));
+      : objectives_(front.objectives),
+        groups_((front.size() + width - 1) / width),
+        reach_((160 + static_cast<int>(std::sqrt(front.size()))) / width),
+        numbers_(static_cast<std::size_t>(groups_) * objectives_, Group{} + far),
+        own_(objectives_) {
+    for (int i = 0; i < front.size(); ++i) {
+      for (int m = 0; m < objectives_; ++m) {
+        at(i / width, m)[i % width] = static_cast<float>(front[i][m]);
       }
-      if (sum < least && dropped_[j] == 0) {
-        least = sum;
-        nearest = j;
-      }
-    };
-    // Near points are near in the first objective, so a large front needs no look at all of them.
-    for (int j = i + 1; j < std::min(size_, i + reach_); ++j) {
-      look_at(j);
     }
-    for (int j = std::max(0, i - reach_); j < i; ++j) {
-      look_at(j);
-    }
-    return least;
   }
 
-  void drop(int i) { dropped_[i] = 1; }
+  double room(int i) {
+    const int home = i / width;
+    for (int m = 0; m < objectives_; ++m) {
+      own_[m] = Group{} + at(home, m)[i % width];
+    }
+    drop(i);
+    Group least = Group{} + far;
+    // Near points are near in the first objective, so a large front needs no look at all of them.
+    for (int g = std::max(0, home - reach_); g < std::min(groups_, home + reach_); ++g) {
+      Group sum{};
+      for (int m = 0; m < objectives_; ++m) {
+        const Group gap = at(g, m) - own_[m];
+        sum += gap * (gap > 0 ? gap : 0);
+      }
+      least = sum < least ? sum : least;
+    }
+    at(home, 0)[i % width] = own_[0][0];
+    return std::min({least[0], least[1], least[2], least[3]});
+  }
+
+  void drop(int i) { at(i / width, 0)[i % width] = far; }
 
  private:
-  const Points& front_;
-  int size_;
+  static constexpr int width = 4;
+  static constexpr float far = 1e18F;
+  using Group = float __attribute__((vector_size(width * sizeof(float))));
+
+  Group& at(int group, int m) { return numbers_[group * objectives_ + m]; }
+
+  int objectives_;
+  int groups_;
   int reach_;
-  std::vector<std::pair<double, int>> nearest_;
-  std::vector<char> dropped_;
+  std::vector<Group> numbers_;
+  std::vector<Group> own_;
 };
 
 /// The other objectives count a little, so that no outlier wins by a hair.

@@ -182,8 +182,10 @@ SKERRY_INLINE void mate(const Genome& genome, const Mating& mating, const Stock<
       const Real upper = L::real(genome.uppers[k]);
       Real x = own + factor * (L::gather(row, father) - minus);
       x = (dice & L::word(0xffff)) < rate ? x : own;
-      x = first.gene == L::word(k) ? first.moved(locus.kind, own, lower, upper) : x;
-      x = second.gene == L::word(k) ? second.moved(locus.kind, own, lower, upper) : x;
+      if (L::any(lesser(first.gene ^ L::word(k), second.gene ^ L::word(k)) == L::word(0))) {
+        x = first.gene == L::word(k) ? first.moved(locus.kind, own, lower, upper) : x;
+        x = second.gene == L::word(k) ? second.moved(locus.kind, own, lower, upper) : x;
+      }
       L::store(&child[k], clamp(x, lower, upper));
     }
   }
