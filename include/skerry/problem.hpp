@@ -51,7 +51,7 @@ class Problem {
   template <std::invocable<Point> F>
   Problem(std::vector<Variable> variables, F f, Goals goals = {})
       : Problem(std::move(variables), goals) {
-    model_ = std::make_shared<detail::LambdaModel<F>>(std::move(f), size_, goals.outputs());
+    model_ = detail::model_of(std::move(f), size_, goals.outputs());
   }
   /// With no model, the problem is for an `Optimizer`, whose caller evaluates it.
   explicit Problem(std::vector<Variable> variables, Goals goals = {},

@@ -20,8 +20,16 @@ std::unique_ptr<Strategy> make_lshade(const Setting& setting, int island, u64 ho
 enum class Regime : unsigned char { both, large, small };
 std::unique_ptr<Strategy> make_cmaes(const Setting& setting, int island, Regime regime);
 
+MakeStrategy make_polisher;
+MakeStrategy make_multistart;
+
 MakeStrategy make_nsga2;
 MakeStrategy make_nsga3;
+
+/// A local search on finite differences from the first starting point, and nothing else.
+std::unique_ptr<Policy> make_polish(const Setting& setting);
+/// The default for one objective.
+std::unique_ptr<Policy> make_portfolio(const Setting& setting);
 
 /// Islands that all run the algorithm in the options.
 std::unique_ptr<Policy> make_alike(const Setting& setting);

@@ -1,8 +1,8 @@
 // The GPU back end: memory, the shape of the launch, and the choice of device.
 #include <algorithm>
 #include <array>
-#include <cstring>
 
+#include "cuda/arena.hpp"
 #include "cuda/compiler.hpp"
 #include "cuda/driver.hpp"
 #include "cuda/shape.hpp"
@@ -20,69 +20,16 @@ constexpr double core_seconds_to_repay_startup = 3;
 /// Caps the memory that blocks have to themselves, by running fewer blocks at once.
 constexpr std::size_t max_private_bytes = std::size_t{2} << 30;
 
-/// Lays arrays out in one allocation, as each call to the driver takes a good part of a
-/// millisecond.
-class Arena {
- public:
-  explicit Arena(const Gpu& gpu) : gpu_(gpu) {}
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
-  ~Arena() {
-    if (base_ != nullptr && gpu_.driver.push_context(gpu_.context) == 0) {
-      gpu_.driver.free(base_);
-      gpu_.driver.pop_context(&base_);
-    }
-  }
-
-  /// `allocate` will point `pointer` at the room, unless there are no bytes.
-  template <class T>
-  void reserve(T*& pointer, std::size_t bytes, const void* contents = nullptr) {
-    if (bytes > 0) {
-      rooms_.push_back({static_cast<void*>(&pointer), size_, bytes, contents});
-      size_ += kernel::round_up<std::size_t>(bytes, kernel::Workspace::alignment);
-    }
-  }
-  template <class T, class U>
-  void reserve(T*& pointer, std::span<const U> contents) {
-    reserve(pointer, contents.size_bytes(), contents.data());
-  }
-
-  void allocate() {
-    gpu_.check(gpu_.driver.allocate(&base_, size_), "allocate the islands");
-    for (const Room& room : rooms_) {
-      void* address = kernel::at_byte<char>(base_, room.offset);
-      std::memcpy(room.pointer, static_cast<void*>(&address), sizeof(address));
-      if (room.contents != nullptr) {
-        gpu_.check(gpu_.driver.upload(address, room.contents, room.bytes), "receive the problem");
-      }
-    }
-  }
-
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] void* base() const { return base_; }
-
- private:
-  struct Room {
-    void* pointer;
-    std::size_t offset;
-    std::size_t bytes;
-    const void* contents;
-  };
-
-  const Gpu& gpu_;
-  std::vector<Room> rooms_;
-  std::size_t size_ = 0;
-  void* base_ = nullptr;
-};
-
-class GpuIslands final : public detail::Backend {
+class GpuIslands final : public detail::GpuBackend {
  public:
   GpuIslands(const detail::Search& search, const detail::GpuJob& job, detail::Run& run)
       : plan_(search.plan), argument_(job.code.argument) {
     const ContextScope scope(gpu_);
     const detail::KernelShape shape = load_kernel(search, job, run);
     const std::size_t workspace = workspace_bytes(plan_, job, shape.lodging);
-    const bool global = shape.lodging == Lodging::global;
+    const bool global = shape.lodging >= Lodging::global;
+    on_grid_ = shape.lodging == Lodging::grid;
+    launch_.crew = job.code.crew;
     const std::size_t context = plan_.rivals ? job.terrain.context_size * sizeof(double) : 0;
     if (shape.cube) {
       terrain_.cube = true;
@@ -114,6 +61,14 @@ class GpuIslands final : public detail::Backend {
     return plan_.judged ? seen_.verdict->epoch : first + count - 1;
   }
 
+  void exchange_state(const std::function<void(std::string_view, std::span<char>)>& visit,
+                      bool loads) override {
+    const ContextScope scope(gpu_);
+    arena_.exchange(visit, loads);
+    gpu_.check(gpu_.driver.download(mirror_.data(), arena_.base(), mirrored_bytes_),
+               "hand over its state");
+  }
+
   [[nodiscard]] const kernel::World& world() const override { return seen_; }
   [[nodiscard]] Device device() const override { return Device::cuda; }
 
@@ -129,47 +84,60 @@ class GpuIslands final : public detail::Backend {
         "describe the kernel");
     max_threads -= max_threads % kernel::row_multiple;
     threads_ = std::min(shape.threads, max_threads);
-    const bool fits = threads_ == shape.threads || shape.lodging == Lodging::global;
+    const bool fits = threads_ == shape.threads || shape.lodging >= Lodging::global;
     return fits ? shape : load_kernel(search, job, run, max_threads);
   }
 
   /// Blocks that meet at a barrier must all be on the GPU at once.
   void size_launch(std::size_t private_bytes) {
     const Driver& driver = gpu_.driver;
-    gpu_.check(
-        driver.set_function_attribute(function_, FunctionAttribute::max_dynamic_shared_memory,
-                                      gpu_.shared_memory_per_block),
-        "provide shared memory");
+    if (shared_bytes_ > 0) {
+      gpu_.check(
+          driver.set_function_attribute(function_, FunctionAttribute::max_dynamic_shared_memory,
+                                        gpu_.shared_memory_per_block),
+          "provide shared memory");
+    }
     blocks_ = plan_.all_islands();
     cooperative_ = plan_.epochs() > 1 || plan_.judged || private_bytes > 0;
     if (cooperative_) {
       int each = 0;
       gpu_.check(driver.blocks_per_multiprocessor(&each, function_, threads_, shared_bytes_),
                  "describe the kernel");
-      const auto affordable = static_cast<int>(max_private_bytes / (private_bytes + 2)) + 1;
-      blocks_ = std::min({blocks_, each * gpu_.multiprocessors, affordable});
+      auto useful = std::min<std::size_t>(blocks_, max_private_bytes / (private_bytes + 2) + 1);
+      if (on_grid_) {
+        // Blocks with nothing to do would only lengthen the barriers.
+        const std::size_t shares = std::max(launch_.crew, (plan_.widest + 15) / 16);
+        useful = (shares * plan_.stride() + threads_ - 1) / threads_;
+      }
+      blocks_ = static_cast<int>(
+          std::min<std::size_t>(useful, std::size_t{1} * each * gpu_.multiprocessors));
     }
   }
 
   void allocate(const detail::Search& search, const detail::GpuJob& job, std::size_t workspace) {
-    const detail::Extents extents(plan_, plan_.epochs() > 1);
+    const detail::Extents extents(plan_, plan_.epochs() > 1 || on_grid_ || job.keeps);
     // What the host looks at comes first, so that one copy fetches it.
     arena_.reserve(world_.verdict, sizeof(kernel::Verdict));
-    arena_.reserve(world_.records, plan_.all_islands() * sizeof(kernel::Record));
-    arena_.reserve(world_.champions, extents.champions * job.champion_gene_bytes);
+    arena_.keep("records", world_.records, plan_.all_islands() * sizeof(kernel::Record));
+    arena_.keep("standings", world_.standings, plan_.kingdoms * sizeof(kernel::Standing));
+    arena_.keep("champions", world_.champions, extents.champions * job.champion_gene_bytes);
     mirrored_bytes_ = arena_.size();
-    arena_.reserve(world_.standings, plan_.kingdoms * sizeof(kernel::Standing));
+    arena_.keep("genes", world_.genes, extents.genes * job.gene_bytes);
+    arena_.keep("fitness", world_.fitness, extents.fitness * value_bytes(job.precision));
+    arena_.keep("emigrants", world_.emigrants, extents.emigrants * job.gene_bytes);
+    arena_.keep("emigrant_fitness", world_.emigrant_fitness,
+                extents.emigrant_fitness * sizeof(double));
     arena_.reserve(world_.offsets, std::span(search.offsets));
-    arena_.reserve(world_.genes, extents.genes * job.gene_bytes);
-    arena_.reserve(world_.fitness, extents.fitness * value_bytes(job.precision));
-    arena_.reserve(world_.emigrants, extents.emigrants * job.gene_bytes);
-    arena_.reserve(world_.emigrant_fitness, extents.emigrant_fitness * sizeof(double));
     arena_.reserve(launch_.arrivals, sizeof(kernel::u32));
-    arena_.reserve(launch_.workspaces, workspace * blocks_);
+    arena_.reserve(launch_.workspaces, workspace * (on_grid_ ? 1 : blocks_));
     arena_.reserve(terrain_.lowers, job.terrain.lowers);
     arena_.reserve(terrain_.uppers, job.terrain.uppers);
     arena_.reserve(terrain_.start, job.terrain.start);
     arena_.reserve(terrain_.constants, job.code.constants);
+    arena_.reserve(terrain_.coding.loci, job.terrain.loci);
+    arena_.reserve(terrain_.coding.choices, job.terrain.choices);
+    terrain_.coding.count = static_cast<int>(job.terrain.loci.size());
+    terrain_.rules = job.terrain.rules;
     terrain_.context_size = job.terrain.context_size;
     if (plan_.rivals) {
       arena_.reserve(terrain_.context, terrain_.context_size * sizeof(double) * blocks_);
@@ -186,6 +154,7 @@ class GpuIslands final : public detail::Backend {
     };
     seen_.verdict = mirrored(world_.verdict);
     seen_.records = mirrored(world_.records);
+    seen_.standings = mirrored(world_.standings);
     seen_.champions = mirrored(world_.champions);
   }
 
@@ -204,6 +173,7 @@ class GpuIslands final : public detail::Backend {
   int threads_ = 0;
   std::size_t shared_bytes_ = 0;
   bool cooperative_ = false;
+  bool on_grid_ = false;
 };
 
 }  // namespace
@@ -238,7 +208,7 @@ Device choose_device(Device wanted, const std::optional<GpuCode>& code, double c
   return gpu ? Device::cuda : Device::cpu;
 }
 
-std::unique_ptr<Backend> make_gpu_islands(const Search& search, const GpuJob& job, Run& run) {
+std::unique_ptr<GpuBackend> make_gpu_islands(const Search& search, const GpuJob& job, Run& run) {
   return std::make_unique<cuda::GpuIslands>(search, job, run);
 }
 

@@ -29,8 +29,9 @@ Archipelago::Archipelago(Setting& setting, std::span<const Start> starts,
       pool_.remember(start.x, start.outputs);
     }
   }
-  Isle& founder =
-      isles_.emplace_back(setting, make_founder(setting, starts, policy_ && policy_->explores()));
+  Isle& founder = isles_.emplace_back(
+      setting, make_founder(setting, starts,
+                            !setting.space.free.empty() && (!policy_ || policy_->explores())));
   founder.credit = founder.strategy->epoch_cost();
   take_stock();
 }

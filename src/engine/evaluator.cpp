@@ -13,9 +13,10 @@ constexpr double nanoseconds_per_share = 1e4;
 
 }  // namespace
 
-Evaluator::Evaluator(const Problem& problem, Precision precision, Run& run, OnGpu on_gpu)
+Evaluator::Evaluator(const Problem& problem, Precision precision, Run& run,
+                     std::shared_ptr<const Model> on_gpu)
     : problem_(problem),
-      model_(*problem.model()),
+      model_(on_gpu ? *on_gpu : *problem.model()),
       precision_(precision),
       run_(run),
       on_gpu_(std::move(on_gpu)),
@@ -49,7 +50,7 @@ void Evaluator::here(const Trials<double>& trials) const { evaluate(trials, 0, t
 
 void Evaluator::everywhere(const Trials<double>& trials, std::span<char> done) {
   if (on_gpu_) {
-    on_gpu_(trials);
+    here(trials);
     std::ranges::fill(done, 1);
     return;
   }

@@ -1,7 +1,7 @@
 // A model's evaluations, on this thread, over all threads, or on the GPU.
 #pragma once
 
-#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -12,9 +12,9 @@ namespace skerry::detail {
 
 class Evaluator {
  public:
-  using OnGpu = std::function<void(const Trials<double>&)>;
-
-  Evaluator(const Problem& problem, Precision precision, Run& run, OnGpu on_gpu = {});
+  /// `on_gpu` stands in for the problem's own model.
+  Evaluator(const Problem& problem, Precision precision, Run& run,
+            std::shared_ptr<const Model> on_gpu = {});
 
   [[nodiscard]] Device device() const { return on_gpu_ ? Device::cuda : Device::cpu; }
   /// A guess at one evaluation's time. For a lambda it comes from the clock, so it may only decide
@@ -35,7 +35,7 @@ class Evaluator {
   const Model& model_;
   Precision precision_;
   Run& run_;
-  OnGpu on_gpu_;
+  std::shared_ptr<const Model> on_gpu_;
   std::optional<double> nanoseconds_;
 };
 

@@ -16,10 +16,10 @@ namespace {
 using kernel::Plan;
 using kernel::u64;
 
-// The first three follow from the width of the random counter's fields.
+// The first two follow from the width of the random counter's fields.
 constexpr int max_islands = 1 << 24;
 constexpr int max_population = 1 << 22;
-constexpr u64 max_generations = (u64{1} << 40) - 1;
+
 constexpr int max_island_genes = 1 << 30;
 constexpr int max_interval = 1'000'000'000;
 constexpr int max_tournament = 1024;
@@ -74,7 +74,7 @@ u64 generations_within(const Plan& plan, u64 evaluations) {
 }  // namespace
 
 Search::Search(const Options& options, std::vector<int> the_offsets, bool rivals,
-               bool judges_champions)
+               bool judges_champions, u64 slack_epochs)
     : offsets(std::move(the_offsets)) {
   plan.key = kernel::make_key(options.seed, 0);
   plan.kingdoms = static_cast<int>(offsets.size()) - 1;
@@ -90,6 +90,7 @@ Search::Search(const Options& options, std::vector<int> the_offsets, bool rivals
   plan.genetic = options.genetic;
   plan.differential = options.differential;
   plan.rivals = rivals;
+  plan.slack_epochs = slack_epochs;
   check_counts(plan);
   check_operators(plan);
 

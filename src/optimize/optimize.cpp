@@ -5,7 +5,8 @@
 
 #include "io/files.hpp"
 #include "optimize/checkpoint.hpp"
-#include "optimize/job.hpp"
+#include "optimize/finish.hpp"
+#include "optimize/venue.hpp"
 #include "skerry/error.hpp"
 
 namespace skerry {
@@ -59,14 +60,16 @@ OptimizeResult optimize(const Problem& problem, const OptimizeOptions& options) 
   }
   Job job(problem, options);
   auto saved = open_checkpoint(problem, options);
-  const Venue venue = Venue::cpu;
-  const auto campaign = job.archipelago(Evaluator(problem, options.precision, job.run));
+  const Venue venue = choose_venue(job, saved);
+  const u64 allowance = polishing_allowance(job);
+  u64 spent = 0;
+  const auto campaign = open_campaign(job, venue, options.stop.evaluations ? allowance : 0, spent);
   if (saved) {
     saved->restore(*campaign);
   }
 
   Keeper keeper(job, venue, *campaign);
-  const Summary summary = drive(*campaign, job.run, options.stop, [&](const Summary& now) {
+  Summary summary = drive(*campaign, job.run, options.stop, [&](const Summary& now) {
     keeper.save(false);
     if (options.progress) {
       report_progress(job, *campaign, now);
@@ -74,7 +77,16 @@ OptimizeResult optimize(const Problem& problem, const OptimizeOptions& options) 
   });
   keeper.save(true);
 
-  OptimizeResult result = job.result(summary, campaign->best(), campaign->failures());
+  std::vector<Candidate> found = campaign->best();
+  if (venue == Venue::gpu_whole) {
+    found.insert(found.end(), job.setting.starts.begin(), job.setting.starts.end());
+  }
+  if (venue != Venue::cpu || options.precision != Precision::f64) {
+    found = verified(job, found);
+  }
+  summary.evaluations += spent + polish(job, found, allowance);
+  summary.seconds = job.run.seconds();
+  OptimizeResult result = job.result(summary, std::move(found), campaign->failures());
   result.resumed = saved.has_value();
   return result;
 }

@@ -71,26 +71,22 @@ struct Block : kernel::Scalar<T> {
 };
 
 /// A barrier across all blocks of a cooperative launch. `arrivals` starts at zero and only grows.
-class GridBarrier {
- public:
-  __device__ explicit GridBarrier(kernel::u32* arrivals) : arrivals_(arrivals) {}
+struct GridBarrier {
+  kernel::u32* arrivals;
+  kernel::u32 expected;
 
   __device__ __forceinline__ void sync() {
-    expected_ += gridDim.x;
     __syncthreads();
     if (threadIdx.x == 0) {
-      asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(arrivals_) : "memory");
+      expected += gridDim.x;
+      asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(arrivals) : "memory");
       kernel::u32 seen = 0;
       do {
-        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals_) : "memory");
-      } while (static_cast<int>(seen - expected_) < 0);
+        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
+      } while (static_cast<int>(seen - expected) < 0);
     }
     __syncthreads();
   }
-
- private:
-  kernel::u32* arrivals_;
-  kernel::u32 expected_ = 0;
 };
 
 }  // namespace skerry::cuda

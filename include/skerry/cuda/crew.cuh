@@ -7,6 +7,7 @@
 #pragma once
 
 #include "../kernel/operations.hpp"
+#include "launch.hpp"
 
 namespace skerry::cuda {
 
@@ -23,7 +24,6 @@ struct Solo {
 /// A block as crews of `members` threads, a power of two. Neighbouring threads have neighbouring
 /// candidates, so their loads stay together. All of the block must call `fold`.
 struct Crew {
-  static constexpr int max_threads = 256;
   int members;
 
   [[nodiscard]] __device__ __forceinline__ int candidates() const {
@@ -36,7 +36,7 @@ struct Crew {
 
   template <kernel::Op op, class T>
   __device__ __forceinline__ T fold(T value) const {
-    __shared__ T parts[max_threads];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array.
+    __shared__ T parts[crew_threads];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array.
     if (members == 1) {
       return value;
     }

@@ -5,7 +5,7 @@
 
 #include "../kernel/epoch.hpp"
 #include "../kernel/judge.hpp"
-#include "block.cuh"
+#include "grid.cuh"
 #include "launch.hpp"
 
 namespace skerry::cuda {
@@ -31,9 +31,7 @@ __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kern
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): CUDA's way to name dynamic shared memory.
   extern __shared__ __align__(kernel::Workspace::alignment) char shared_memory[];
 
-  const u64 genome_bytes = plan.widest * sizeof(Gene);
-  const kernel::Workspace room(plan.stride(), sizeof(Value), genome_bytes,
-                               lodging == Lodging::registers ? 0 : genome_bytes);
+  const kernel::Workspace room = workspace_for(plan, lodging, sizeof(Gene), sizeof(Value));
   void* memory = lodging == Lodging::global
                      ? kernel::at_byte<char>(launch.workspaces, blockIdx.x * room.bytes)
                      : shared_memory;
@@ -51,11 +49,11 @@ __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kern
   const bool stays = static_cast<int>(gridDim.x) == islands;  // It keeps one island throughout.
   const bool kept = world.genes != nullptr;
   const u64 last = launch.first_epoch + launch.epochs - 1;
-  GridBarrier grid(launch.arrivals);
+  GridBarrier grid{launch.arrivals, 0};
   for (u64 epoch = launch.first_epoch; epoch <= last; ++epoch) {
     for (auto id = static_cast<int>(blockIdx.x); id < islands; id += static_cast<int>(gridDim.x)) {
       kernel::Colony<Team, Gene, decltype(brood())> colony(plan, world, id, memory, room, brood());
-      if (epoch > 0 && (!stays || epoch == launch.first_epoch)) {
+      if ((epoch > 0 || plan.first_generation > 0) && (!stays || epoch == launch.first_epoch)) {
         copy_population(colony, colony.genes, colony.fitness, colony.home_genes(),
                         colony.home_fitness());
       }
@@ -75,6 +73,34 @@ __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kern
     if (epoch < last) {
       grid.sync();
       if (plan.judged && world.verdict->stops()) {
+        return;
+      }
+    }
+  }
+}
+
+/// The same loop, for islands that stay at home in global memory and each take the whole GPU.
+template <class Value, class Species>
+__device__ __forceinline__ void run_on_grid(const kernel::Plan& plan, const kernel::World& world,
+                                            const Launch& launch, Species species) {
+  using Team = Grid<Value>;
+  using Brood = kernel::MemoryBrood<Value, Value>;
+  const kernel::Workspace room = workspace_for(plan, Lodging::grid, sizeof(Value), sizeof(Value));
+  const Brood brood{kernel::at_byte<Value>(launch.workspaces, room.brood_genes),
+                    kernel::at_byte<Value>(launch.workspaces, room.brood_fitness), plan.stride()};
+  Team::assemble(launch.arrivals);
+  for (kernel::u64 epoch = launch.first_epoch; epoch < launch.first_epoch + launch.epochs;
+       ++epoch) {
+    for (int id = 0; id < plan.all_islands(); ++id) {
+      kernel::Colony<Team, Value, Brood> colony(plan, world, id, launch.workspaces, room, brood);
+      colony.work_at_home();
+      kernel::run_epoch(colony, species, epoch, [] { return false; });
+      Team::sync();
+    }
+    if (plan.judged) {
+      kernel::judge<Team>(plan, world, epoch);
+      Team::sync();
+      if (world.verdict->stops()) {
         return;
       }
     }

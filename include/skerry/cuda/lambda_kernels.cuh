@@ -48,17 +48,22 @@ __global__ void evolve_objects(const kernel::Plan plan, const kernel::World worl
                                                      detail::Objects<Ops>{ops});
 }
 
+/// A kernel as the driver's `CUfunction`.
+template <class Kernel>
+void* function_of(Kernel* kernel) {
+  cudaFunction_t found = nullptr;
+  const cudaError_t status = cudaGetFuncBySymbol(&found, reinterpret_cast<const void*>(kernel));
+  if (status != cudaSuccess) {
+    throw Error(std::string("this program has no kernel for this GPU (") +
+                cudaGetErrorString(status) + "); compile it with nvcc -arch=native");
+  }
+  return found;
+}
+
 template <class Kernel>
 detail::GpuCode code_of(Kernel* in_shared, Kernel* in_global, const void* argument) {
-  const auto function = [=](const detail::KernelShape& shape) -> void* {
-    Kernel* const chosen = shape.lodging == Lodging::global ? in_global : in_shared;
-    cudaFunction_t found = nullptr;
-    const cudaError_t status = cudaGetFuncBySymbol(&found, reinterpret_cast<const void*>(chosen));
-    if (status != cudaSuccess) {
-      throw Error(std::string("this program has no kernel for this GPU (") +
-                  cudaGetErrorString(status) + "); compile it with nvcc -arch=native");
-    }
-    return found;
+  const auto function = [=](const detail::KernelShape& shape) {
+    return function_of(shape.lodging == Lodging::global ? in_global : in_shared);
   };
   return {function, argument};
 }

@@ -13,6 +13,9 @@ namespace skerry::detail {
 
 /// A checked search.
 struct Search {
+  static constexpr kernel::u64 max_generations =
+      (kernel::u64{1} << 40) - 1;  ///< The random counter's.
+
   kernel::Plan plan;
   std::vector<int> offsets;  ///< See `kernel::World`.
   StopReason at_the_end =
@@ -21,7 +24,7 @@ struct Search {
   /// Checks `options` against the kingdoms' genomes, whose places in a profile are `offsets`.
   /// With `judges_champions`, the species has a stopping rule of its own.
   Search(const Options& options, std::vector<int> offsets, bool rivals,
-         bool judges_champions = false);
+         bool judges_champions = false, kernel::u64 slack_epochs = 0);
 
   /// A guess at the time that one core would need.
   [[nodiscard]] double core_seconds(double nanoseconds_each, const Stop& stop) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <memory>
 #include <ranges>
 #include <type_traits>
 #include <utility>
@@ -10,12 +11,16 @@
 #include "model.hpp"
 #include "portable.hpp"
 
+#if defined(__CUDACC__)
+#include "../cuda/lambda_model.cuh"
+#endif
+
 namespace skerry::detail {
 
 [[noreturn]] void refuse_outputs(std::size_t given, int wanted);
 
 template <class F>
-class LambdaModel final : public Model {
+class LambdaModel : public Model {
  public:
   LambdaModel(F f, int size, int outputs) : f_(std::move(f)), size_(size), outputs_(outputs) {}
 
@@ -36,16 +41,44 @@ class LambdaModel final : public Model {
     return true;
   }
 
- private:
+ protected:
   void require_outputs(std::size_t given) const {
     if (std::cmp_not_equal(given, outputs_)) {
       refuse_outputs(given, outputs_);
     }
   }
 
+ private:
   F f_;
   int size_;
   int outputs_;
 };
+
+#if defined(__CUDACC__)
+template <class F>
+class GpuLambdaModel final : public LambdaModel<F> {
+ public:
+  GpuLambdaModel(F f, int size, int outputs) : LambdaModel<F>(f, size, outputs), on_gpu_{f, size} {
+    this->require_outputs(on_gpu_.outputs);
+  }
+
+  [[nodiscard]] std::optional<GpuModel> gpu() const override { return cuda::gpu_model_of(on_gpu_); }
+
+ private:
+  cuda::LambdaOnGpu<F> on_gpu_;
+};
+#endif
+
+template <class F>
+std::shared_ptr<const Model> model_of(F f, int size, int outputs) {
+#if defined(__CUDACC__)
+  if constexpr (runs_on_gpu<F> && cuda::LambdaOnGpu<F>::outputs > 0) {
+    return std::make_shared<GpuLambdaModel<F>>(f, size, outputs);
+  } else
+#endif
+  {
+    return std::make_shared<LambdaModel<F>>(std::move(f), size, outputs);
+  }
+}
 
 }  // namespace skerry::detail

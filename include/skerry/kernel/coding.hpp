@@ -62,7 +62,7 @@ SKERRY_INLINE void decode(const Locus& locus, const double* choices, Column<cons
       value = lesser(greater(lower, L::floor(value + L::real(0.5))), upper);
     }
     if (locus.kind == VariableKind::choice) {
-      value = L::gather(choices, L::to_word(value));
+      value = static_cast<decltype(value)>(L::gather(choices, L::to_word(value)));
     }
     L::store(&values[k], value);
   }

@@ -49,7 +49,9 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
   // Once the run is called off, the first island alone evaluates, so that there is a result.
   const bool idle = colony.id > 0 && halted();
   const bool blind = idle || (founding && plan.rivals);
-  if (!founding && !idle) {
+  const u64 before = plan.generations_before(epoch);
+  const bool resumes = plan.first_generation > before + (founding ? 0 : 1);
+  if (!founding && !idle && !resumes) {
     receive_migrants(colony, epoch);
   }
   if (!blind) {
@@ -58,7 +60,6 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
   }
 
   // Step 0 spawns or rescores.
-  const u64 before = plan.generations_before(epoch);
   const auto take = [&](int step) {
     const u64 generation = before + step;
     const bool rescoring = step == 0 && !founding;
@@ -81,15 +82,14 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
     Team::sync();
     tell(colony, species, replace_all);
   };
-  const int first = founding || (plan.rescores() && !idle) ? 0 : 1;
+  const int opening = founding || (plan.rescores() && !idle) ? 0 : 1;
+  const int first = resumes ? static_cast<int>(plan.first_generation - before) : opening;
   const auto last = idle ? 0 : static_cast<int>(plan.generations_before(epoch + 1) - before);
   int step = first;
   // With no survey, this leaves a loop that has no branches. With one, the loop must spawn anyway,
   // and a second copy of the objective would only slow the compiler.
-  if (plan.survey == 0) {
-    if (first == 0) {
-      take(0);
-    }
+  if (plan.survey == 0 && first == 0) {
+    take(0);
     step = 1;
   }
   for (; step <= last && (step == first || !halted()); ++step) {

@@ -6,17 +6,21 @@
 
 namespace skerry::kernel {
 
-/// Whether fitness has risen by more than the last digits of a search that has converged.
-SKERRY_INLINE bool is_progress(double fitness, double before) {
-  return fitness - 1e-11 * (fitness < 0 ? -fitness : fitness) - 1e-30 > before;
+/// The last digits of an optimisation that has converged.
+inline constexpr double negligible_share = 1e-11;
+
+/// Where the optimum is 0 every gain is a large share, so there is a floor too.
+SKERRY_INLINE bool is_progress(double fitness, double before,
+                               double negligible = negligible_share) {
+  return fitness - negligible * ((fitness < 0 ? -fitness : fitness) + 1e-19) > before;
 }
 
 /// The run has reached its target, or stalled, when every kingdom has.
 template <class Team>
 SKERRY_INLINE void judge(const Plan& plan, const World& world, u64 epoch) {
   Verdict& verdict = *world.verdict;
-  const bool evaluated = !plan.rivals || epoch > 0;
-  const bool first_look = epoch == (plan.rivals ? 1 : 0);
+  const u64 first = plan.rivals ? 1 : plan.slack_epochs;
+  const bool evaluated = epoch >= first;
   const u64 generation = plan.generations_before(epoch + 1);
   Team::each_one(1, [&](int) { verdict = {epoch, evaluated, evaluated, false}; });
   Team::sync();
@@ -33,9 +37,14 @@ SKERRY_INLINE void judge(const Plan& plan, const World& world, u64 epoch) {
       }
     }
     // Against evolving rivals fitness may fall, and any change is a sign of life.
-    Standing& standing = world.standings[kingdom];
-    if (first_look || (plan.rivals ? best != standing.fitness : best > standing.fitness)) {
+    Standing standing = world.standings[kingdom];
+    if (epoch == first || (plan.rivals ? best != standing.fitness
+                                       : is_progress(best, standing.fitness, plan.negligible))) {
       standing = {best, generation};
+    }
+    // An epoch that the last generation cut short is judged again if the run is resumed.
+    if (generation % plan.migration.interval == 0) {
+      world.standings[kingdom] = standing;
     }
     if (best < plan.target) {
       verdict.target = false;

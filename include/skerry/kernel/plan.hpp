@@ -18,23 +18,27 @@ struct Plan {
   int genes = 1;       ///< In a profile: one genome of every kingdom.
   int widest = 1;      ///< Genes in the longest genome.
   bool alike = true;   ///< Whether all genomes are that long.
+  bool coded = false;  ///< Whether a brood has rows of values as well as of genes.
   Migration migration;
   Algorithm algorithm = Algorithm::genetic;
   Genetic genetic;
   Differential differential;
   u64 survey = 0;  ///< Generations of random search before the algorithm starts.
   u64 generations = 0;
-  bool rivals = false;  ///< Whether fitness depends on the other kingdoms' champions.
-  bool judged = false;  ///< Whether a target, a stall or a champion can end the run.
+  u64 first_generation = 0;  ///< Above 0 for a run that is resumed, perhaps within an epoch.
+  u64 slack_epochs = 0;  ///< In these, fitness passes over some violation, and so is not judged.
+  bool rivals = false;   ///< Whether fitness depends on the other kingdoms' champions.
+  bool judged = false;   ///< Whether a target, a stall or a champion can end the run.
   double target = infinity<double>();
   u64 stall = ~u64{0};
+  double negligible = 0;  ///< A gain in fitness below this share of it is no progress.
 
   [[nodiscard]] SKERRY_INLINE int stride() const { return round_up(population, row_multiple); }
   [[nodiscard]] SKERRY_INLINE int all_islands() const { return kingdoms * islands; }
 
   /// Whether fitness is out of date at the start of an epoch.
   [[nodiscard]] SKERRY_INLINE bool rescores() const {
-    return rivals || (migration.between != Topology::none && kingdoms > 1);
+    return rivals || slack_epochs > 0 || (migration.between != Topology::none && kingdoms > 1);
   }
 
   /// Rivals have to exist before anybody is evaluated, so then epoch 0 only spawns.

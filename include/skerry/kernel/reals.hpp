@@ -3,6 +3,7 @@
 
 #include "differential.hpp"
 #include "genetic.hpp"
+#include "grade.hpp"
 #include "orders.hpp"
 
 namespace skerry::kernel {
@@ -22,6 +23,7 @@ struct Terrain {
   u64 context_size = 0;
   const double* constants = nullptr;  ///< A formula's arrays, on the GPU.
   Coding coding{};
+  Rules rules{};
 
   template <class Team>
   [[nodiscard]] SKERRY_INLINE typename Team::Real lower(int gene) const {

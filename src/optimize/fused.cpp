@@ -1,0 +1,145 @@
+#include "optimize/fused.hpp"
+
+#include <algorithm>
+
+#include "algorithms/algorithms.hpp"
+#include "algorithms/population.hpp"
+#include "cuda/model.hpp"
+#include "cuda/shape.hpp"
+#include "skerry/kernel/judge.hpp"
+
+namespace skerry::detail {
+namespace {
+
+Search plan_search(const Setting& setting, const Limits& limits) {
+  Options options = engine_options(setting);
+  const u64 each = static_cast<u64>(options.islands) * options.population;
+  const auto given = [](u64 limit) {
+    return limit == Limits::none ? std::nullopt : std::optional(limit);
+  };
+  options.stop.generations = std::min(limits.generations, Search::max_generations);
+  options.stop.evaluations = given(limits.evaluations);
+  const u64 patience =
+      limits.stretch > 0 ? limits.stretch * usual_patience(setting, each) : limits.patience;
+  options.stop.stall = given(
+      std::min(limits.stall, patience == Limits::none ? patience : (patience - 1) / each + 1));
+  if (limits.target < -lost) {
+    options.stop.target = limits.target;
+  }
+  u64 slack_epochs = 0;
+  while (setting.rules.slack_after(slack_epochs) > 0) {
+    ++slack_epochs;
+  }
+  // A checkpoint needs the standings, whatever rules the run that opens it may have.
+  Search search(options, {0, setting.space.size()}, false, setting.options.checkpoint.has_value(),
+                slack_epochs);
+  search.plan.coded = !setting.space.plain;
+  search.plan.negligible = kernel::negligible_share;
+  return search;
+}
+
+class FusedIslands final : public Campaign {
+ public:
+  FusedIslands(const Setting& setting, const GpuModel& model, const Limits& limits, Run& run)
+      : setting_(setting), model_(model), run_(run), search_(plan_search(setting, limits)) {}
+
+  void advance(u64 epochs) override {
+    if (!done_) {
+      islands().advance(epochs);
+    }
+  }
+
+  [[nodiscard]] Status status() const override {
+    Status status = lockstep_->status();
+    status.stop = done_ ? done_ : status.stop;
+    if (status.stop == StopReason::stall && !setting_.options.stop.stall &&
+        !setting_.options.patience) {
+      status.stop = StopReason::converged;
+    }
+    return status;
+  }
+
+  [[nodiscard]] std::vector<double> fitness() const override { return lockstep_->fitness(); }
+
+  [[nodiscard]] std::vector<Candidate> best() const override {
+    Snapshot now = lockstep_->snapshot();
+    now.epoch = search_.plan.epoch_of(status().generations);
+    const auto genes = now.profile<double>(now.fittest(0).index);
+    return {{{genes.begin(), genes.end()}, {}, {}}};
+  }
+
+  void archive(Archive& archive) override {
+    // The layouts of these two are part of the file's format.
+    static_assert(sizeof(kernel::Record) == 32 && sizeof(kernel::Standing) == 16);
+    kernel::Plan& plan = search_.plan;
+    u64 generation = archive.loading() ? 0 : status().generations;
+    archive("generation", generation);
+    if (archive.loading()) {
+      plan.first_generation = generation + 1;
+      islands().next_epoch = plan.epoch_of(generation + 1);
+    }
+    backend_->exchange_state(
+        [&](std::string_view name, std::span<char> bytes) { archive.fixed(name, bytes); },
+        archive.loading());
+    if (archive.loading()) {
+      const bool judged = plan.epoch_of(generation) >= plan.slack_epochs;
+      const u64 idle = generation - backend_->world().standings->generation;
+      if (judged && fitness().front() >= plan.target) {
+        done_ = StopReason::target;
+      } else if (judged && generation % plan.migration.interval == 0 && idle >= plan.stall) {
+        done_ = StopReason::stall;
+      } else if (generation >= plan.generations) {
+        done_ = search_.at_the_end;
+      }
+    }
+  }
+
+ private:
+  /// Not before it is needed, as a resumed run has a kernel of its own.
+  Lockstep& islands() {
+    if (!lockstep_) {
+      const Space& space = setting_.space;
+      const Precision precision = setting_.options.precision;
+      kernel::Terrain terrain = terrain_of(space);
+      terrain.rules = setting_.rules;
+      const auto function = [&](const KernelShape& shape) {
+        constexpr std::array kinds{GpuKernel::islands_in_shared, GpuKernel::islands_in_shared,
+                                   GpuKernel::islands_in_global, GpuKernel::islands_on_grid};
+        return cuda::kernel_of(model_, kinds.at(static_cast<int>(shape.lodging)),
+                               cuda::islands_recipe(shape, terrain));
+      };
+      GpuJob job{{function, cuda::argument_of(model_), model_.constants, !model_.compiled,
+                  cuda::crew_for(model_, search_.plan.population)},
+                 cuda::value_bytes(precision),
+                 sizeof(double),
+                 precision,
+                 {.lowers = space.lowers, .uppers = space.uppers, .rules = setting_.rules}};
+      job.keeps = setting_.options.checkpoint.has_value();
+      job.terrain.loci = std::span(space.loci).first(terrain.coding.count);
+      job.terrain.choices = space.choices;
+      if (!setting_.starts.empty()) {
+        job.terrain.start = setting_.starts.front().genes;
+      }
+      backend_ = make_gpu_islands(search_, job, run_);
+      lockstep_.emplace(search_, *backend_);
+    }
+    return *lockstep_;
+  }
+
+  const Setting& setting_;
+  GpuModel model_;
+  Run& run_;
+  Search search_;
+  std::unique_ptr<GpuBackend> backend_;
+  std::optional<Lockstep> lockstep_;
+  std::optional<StopReason> done_;  ///< Why a run that is resumed has nothing left to do.
+};
+
+}  // namespace
+
+std::unique_ptr<Campaign> make_fused_islands(const Setting& setting, const GpuModel& model,
+                                             const Limits& limits, Run& run) {
+  return std::make_unique<FusedIslands>(setting, model, limits, run);
+}
+
+}  // namespace skerry::detail
