@@ -6,6 +6,7 @@ from typing import Any
 
 import evox
 import torch
+from evox.problems.numerical.basic import rastrigin_func
 from harness import Bench, heading, rates_row, timed
 from problems import FUNCTIONS, ZDT1
 
@@ -37,7 +38,7 @@ def evox_rate(algorithm: Any, evaluate: Callable[[Any], Any]) -> float:
 def evox_de(population: int, n: int) -> float:
     lower, upper = (torch.full((n,), bound) for bound in RASTRIGIN.bounds)
     algorithm = evox.algorithms.DE(population, lower, upper)
-    return evox_rate(algorithm, evox.problems.numerical.basic.rastrigin_func)
+    return evox_rate(algorithm, rastrigin_func)
 
 
 def evox_zdt1(x: Any) -> Any:

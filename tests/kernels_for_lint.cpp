@@ -2,11 +2,18 @@
 // built.
 #include <cuda_runtime_api.h>
 
+#include <cmath>
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern const uint3 threadIdx, blockIdx, blockDim, gridDim;
 void __syncthreads();
 template <class T>
 T __shfl_xor_sync(unsigned lanes, T value, int gap);
+template <class T>
+T __ldcg(const T* from);
 // NOLINTEND(bugprone-reserved-identifier)
+using Atomic = unsigned long long(void* to, unsigned long long value);
+Atomic atomicAdd, atomicSub, atomicMin, atomicMax, atomicOr;
 
 #include "skerry/cuda/lambda_kernels.cuh"
+#include "skerry/cuda/nsga2.cuh"

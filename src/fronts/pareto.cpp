@@ -134,7 +134,7 @@ class Pareto final : public Strategy {
     std::vector<int> seats(count());
     std::iota(seats.begin(), seats.end(), 0);
     std::erase_if(seats, [&](int i) { return merits_[i] < least || violations_[i] == -lost; });
-    std::ranges::stable_sort(seats, std::greater(), [&](int i) { return merits_[i]; });
+    std::ranges::sort(seats, {}, [&](int i) { return std::pair{-merits_[i], i}; });
     seats.resize(std::min<std::size_t>(seats.size(), most));
     return seats;
   }

@@ -140,11 +140,13 @@ void Repair::tell(const Brood& brood) {
   }
   for (int i = 0; i < brood.count; ++i) {
     Bench& bench = benches_[i];
+    bool again = false;
     if (told(i)) {
-      move(bench, brood.genes.column(i), misses_of(brood.outputs, i));
+      auto misses = misses_of(brood.outputs, i);
+      const bool unmoved = bench.tries > 0 && misses == bench.misses;
+      again = !unmoved && bench.tries < max_tries && largest(misses) > setting_.rules.tolerance;
+      move(bench, brood.genes.column(i), std::move(misses));
     }
-    const bool again =
-        told(i) && bench.tries < max_tries && largest(bench.misses) > setting_.rules.tolerance;
     bench.tries = again ? bench.tries + 1 : 0;
   }
 }

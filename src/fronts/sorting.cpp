@@ -5,6 +5,7 @@
 #include "fronts/sorting.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <limits>
 #include <map>
@@ -133,10 +134,8 @@ Fronts sort_fronts(const Points& points, std::span<const int> entrants) {
         !order.empty() && std::equal(points[i], points[i] + objectives, points[order.back()]);
     (twin ? twins : order).push_back(i);
   }
-  const auto rank = objectives == 2   ? rank_in_order<Ledge>
-                    : objectives == 3 ? rank_in_order<Staircase>
-                                      : rank_in_order<Pile>;
-  Fronts fronts = rank(points, order);
+  constexpr std::array ways{rank_in_order<Pile>, rank_in_order<Ledge>, rank_in_order<Staircase>};
+  Fronts fronts = ways.at(objectives <= 3 ? objectives - 1 : 0)(points, order);
   fronts.twins = std::move(twins);
   return fronts;
 }

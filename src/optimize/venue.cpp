@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "algorithms/algorithms.hpp"
+#include "algorithms/front.hpp"
 #include "cuda/model.hpp"
+#include "cuda/nsga2.hpp"
 #include "optimize/fused.hpp"
 #include "skerry/detail/objective.hpp"
 #include "skerry/error.hpp"
@@ -15,6 +17,7 @@ namespace {
 /// A generation that one core finishes sooner than these gains nothing from a GPU.
 constexpr double nanoseconds_to_repay_a_barrier = 5e4;
 constexpr double nanoseconds_to_repay_a_round_trip = 1e6;
+constexpr double nanoseconds_to_sort = 250;  ///< For each candidate for a front.
 constexpr double usual_generations = 2000;
 /// The most that a founder and a polish take of a budget, besides the starting points.
 constexpr u64 other_evaluations = 64;
@@ -26,8 +29,8 @@ bool runs_whole(const Job& job, u64 generation_size) {
           generation_size + other_evaluations + job.problem.starts.size()) {
     return false;
   }
-  // MARK: NSGA-II on the GPU.
-  return job.problem.goals().objectives == 1 && algorithm <= Algorithm::differential;
+  return job.problem.goals().objectives == 1 ? algorithm <= Algorithm::differential
+                                             : cuda::nsga2_suits(job.setting);
 }
 
 }  // namespace
@@ -42,12 +45,15 @@ Venue choose_venue(Job& job, const std::optional<SavedSearch>& saved) {
     wanted = before;
   }
   const Options shape = engine_options(job.setting);
-  const u64 generation_size = static_cast<u64>(shape.islands) * shape.population;
+  const bool several = job.problem.goals().objectives > 1;
+  const u64 generation_size =
+      static_cast<u64>(shape.islands) * (several ? front_size(job.setting) : shape.population);
   const bool whole = runs_whole(job, generation_size);
 
   const Model& model = *job.problem.model();
+  const double breeding = several ? nanoseconds_to_sort + 5 * job.space.size() : job.space.size();
   const double each =
-      model.nanoseconds().value_or(Objective::unknown_nanoseconds) + (whole ? job.space.size() : 0);
+      model.nanoseconds().value_or(Objective::unknown_nanoseconds) + (whole ? breeding : 0);
   const double generation = each * static_cast<double>(generation_size);
   const Stop& stop = job.options.stop;
   double seconds = 1e-9 * std::min(each * static_cast<double>(job.limits.evaluations),
@@ -92,7 +98,8 @@ std::unique_ptr<Campaign> open_campaign(Job& job, Venue venue, u64 reserve, u64&
   if (limits.evaluations != Limits::none) {
     limits.evaluations -= std::min(limits.evaluations, reserve + spent);
   }
-  return make_fused_islands(job.setting, *on_gpu, limits, job.run);
+  const auto make = problem.goals().objectives > 1 ? cuda::make_nsga2 : make_fused_islands;
+  return make(job.setting, *on_gpu, limits, job.run);
 }
 
 }  // namespace skerry::detail

@@ -60,7 +60,7 @@ struct Grid : Block<T, false> {
 
  private:
   static __device__ __forceinline__ GridBarrier& barrier() {
-    __shared__ GridBarrier state;
+    static __shared__ GridBarrier state;
     return state;
   }
 };

@@ -8,6 +8,7 @@
 #include "../views.hpp"
 #include "lambda_kernels.cuh"
 #include "model.cuh"
+#include "nsga2.cuh"
 
 namespace skerry::cuda {
 
@@ -52,6 +53,14 @@ __global__ void evolve_model(const kernel::Plan plan, const kernel::World world,
   optimize_on_islands<double, lodging>(plan, world, launch, terrain, model);
 }
 
+template <class Model>
+__global__ void __launch_bounds__(crew_threads)
+    evolve_front(const Nsga2Launch launch, const Model model) {
+  if constexpr (Model::outputs > 1) {
+    Nsga2<double, Model::outputs == 2 ? 1 : 0>(launch).run(model);
+  }
+}
+
 /// It points to `model`.
 template <class Model>
 detail::GpuModel gpu_model_of(const Model& model) {
@@ -63,6 +72,8 @@ detail::GpuModel gpu_model_of(const Model& model) {
         return function_of(evolve_model<Lodging::global, Model>);
       case detail::GpuKernel::islands_on_grid:
         return function_of(evolve_model<Lodging::grid, Model>);
+      case detail::GpuKernel::nsga2:
+        return function_of(evolve_front<Model>);
       default:
         return function_of(evaluate_model<Model>);
     }

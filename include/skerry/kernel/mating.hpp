@@ -3,8 +3,7 @@
 // that act together. Both add a multiple of a difference to the mother, so one loop makes either.
 #pragma once
 
-#include "coding.hpp"
-#include "random.hpp"
+#include "orders.hpp"
 
 namespace skerry::kernel {
 
@@ -70,6 +69,14 @@ SKERRY_INLINE typename L::Real sixteenth_root(typename L::Real x) {
   return L::sqrt(L::sqrt(L::sqrt(L::sqrt(x))));
 }
 
+/// How far a crossed gene lies from the mother's towards the father's, from the lowest 15 bits.
+template <class L>
+SKERRY_INLINE typename L::Real binary_share(typename L::Word bits) {
+  const auto root = sixteenth_root<L>(fraction<L>(L::trim(bits << 19) | L::word(1U << 18)));
+  const auto spread = (bits & L::word(0x2000)) != L::word(0) ? root : L::real(1) / root;
+  return (L::real(1) + ((bits & L::word(0x4000)) != L::word(0) ? spread : -spread)) * L::real(0.5);
+}
+
 /// Polynomial steps are too short to leave a wide basin and too long to refine, so some mutations
 /// leap anywhere and some are scaled down.
 template <class L>
@@ -104,7 +111,7 @@ struct Mutation {
   }
 };
 
-/// Reverses a run of a permutation, or moves an entry to the run's other end, or swaps its ends.
+/// Copies a parent's permutation, with a run rearranged if it `moves`.
 template <class L, class Value, class Mask>
 SKERRY_INLINE void rearrange(const Locus& locus, const Stock<Value>& stock, typename L::Word parent,
                              Mask moves, Stream<L>& random, Column<Value> child) {
@@ -115,17 +122,8 @@ SKERRY_INLINE void rearrange(const Locus& locus, const Stock<Value>& stock, type
   const Word b = lesser(other >= a.index ? other + one : other, L::word(locus.count - 1));
   const Word first = L::word(locus.first) + lesser(a.index, b);
   const Word last = moves ? L::word(locus.first) + greater(a.index, b) : first;
-  const Word way = a.rest >> 29;
   for (int k = locus.first; k < locus.first + locus.count; ++k) {
-    const Word at = L::word(k);
-    const Word mirrored = first + last - at;
-    const Word inner = way == L::word(0)   ? at + one
-                       : way == L::word(1) ? at - one
-                       : way < L::word(4)  ? at
-                                           : mirrored;
-    Word from = both(at == first, way != L::word(0)) ? last : inner;
-    from = both(at == last, way != L::word(1)) ? first : from;
-    from = both(first <= at, at <= last) ? from : at;
+    const Word from = origin_of<L>(k, first, last, a.rest >> 30);
     L::store(&child[k], L::gather(stock.genes, L::multiply(from, stock.stride).low + parent));
   }
 }
@@ -143,7 +141,8 @@ SKERRY_INLINE void mate(const Genome& genome, const Mating& mating, const Stock<
   const Word fate = random.next();
   const auto steps = L::iota(i) < L::word(mating.differential);
   const auto crosses = (fate & L::word(0xffff)) < L::word(mating.crossover);
-  const Word rate = steps ? L::word(mating.rate) : crosses ? L::word(0x8000) : L::word(0);
+  const Word half = crosses ? L::word(0x8000) : L::word(0);
+  const Word rate = steps ? L::word(mating.rate) : half;
   // Differences span the whole front, so most steps have to be a part of one.
   const auto [lightest, heaviest] = mating.weight;
   const Real weight = (L::real(lightest) + fraction<L>(third.rest) * L::real(heaviest - lightest)) *
@@ -172,11 +171,7 @@ SKERRY_INLINE void mate(const Genome& genome, const Mating& mating, const Stock<
         minus = steps ? L::gather(row, third.index) : own;
       }
       if (i + L::width > mating.differential) {
-        // The top one of the 16 bits has decided whether the gene crosses.
-        const Real root = sixteenth_root<L>(fraction<L>(L::trim(dice << 19) | L::word(1U << 18)));
-        const Real spread = (dice & L::word(0x2000)) != L::word(0) ? root : L::real(1) / root;
-        const Real side = (dice & L::word(0x4000)) != L::word(0) ? spread : -spread;
-        factor = steps ? weight : (L::real(1) + side) * L::real(0.5);
+        factor = steps ? weight : binary_share<L>(dice);
       }
       const Real lower = L::real(genome.lowers[k]);
       const Real upper = L::real(genome.uppers[k]);
