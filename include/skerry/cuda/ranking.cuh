@@ -5,26 +5,10 @@
 // nearest that is senior to it, so of two close neighbours only one is crowded out.
 #pragma once
 
-#include "grid.cuh"
 #include "standings.hpp"
+#include "sweep.cuh"
 
 namespace skerry::cuda {
-
-using Everyone = Grid<double>;
-
-/// Calls `f(i, begin, end)` until each of `targets` has met all `sources`. A warp's threads share
-/// their sources, so each of those is one load.
-template <class F>
-__device__ __forceinline__ void sweep(int targets, int sources, F f) {
-  const int across = kernel::round_up(kernel::greater(targets, 1), 32);
-  const int most = kernel::greater(4 * Everyone::threads() / across, 1);
-  const int chunk = kernel::round_up(kernel::greater((sources + most - 1) / most, 1), 8);
-  Everyone::each((sources + chunk - 1) / chunk * across, [&](int at) {
-    if (const int begin = at / across * chunk; at % across < targets) {
-      f(at % across, begin, kernel::lesser(begin + chunk, sources));
-    }
-  });
-}
 
 /// `Pairs` is `Standings::pairs`, or 0 for any number. Infeasible entrants' points are NaN.
 template <class Value, int Pairs>
@@ -104,15 +88,6 @@ class Ranking {
   [[nodiscard]] __device__ __forceinline__ double objective(int i, int m) const {
     const Pair<Value> pair = points_[i * pairs() + m / 2];
     return m % 2 == 0 ? pair.a : pair.b;
-  }
-
-  /// Bits that have the order of the number, and the way back.
-  static __device__ __forceinline__ u64 ordered(double x) {
-    const auto bits = __builtin_bit_cast(u64, x);
-    return (bits >> 63) != 0 ? ~bits : bits | u64{1} << 63;
-  }
-  static __device__ __forceinline__ double number(u64 bits) {
-    return __builtin_bit_cast(double, (bits >> 63) != 0 ? bits << 1 >> 1 : ~bits);
   }
 
   /// How many of `others` dominate entrant `i`. It calls `on_equal(j)` for any that equal it.
