@@ -54,6 +54,7 @@ enum class Code : std::uint8_t {
   row_with,  ///< The accumulator is the second operand.
   value_with,
   select,
+  output,  ///< Stores the accumulator as the result number `offset`.
 };
 
 struct Instruction {
@@ -85,7 +86,7 @@ struct Inputs {
   int member = 0;  ///< The player's place in its family.
 };
 
-/// One run of a program, which leaves its result in the accumulator.
+/// One run of a program.
 template <class Value>
 struct Call {
   const Instruction* begin;
@@ -95,7 +96,7 @@ struct Call {
   int stride;
   std::int64_t first;  ///< The first lane's place in a table.
   int count;
-  Value* out;
+  Value* out;  ///< A row for each result.
   Register* registers;
   void* storage;  ///< `row_bytes` for each register.
 };

@@ -53,9 +53,9 @@ class Assembler {
     }
   }
 
-  cpu::Program finish(Id root) {
-    if (const int result = as_row(values_[root]); result != accumulator_) {
-      exact(Op::minimum, {result, result});
+  cpu::Program finish(std::span<const Id> roots) {
+    for (int output = 0; output < std::ssize(roots); ++output) {
+      emit({.code = Code::output, .offset = output}, {as_row(values_[roots[output]])});
     }
     std::vector<std::vector<int>> dying(code_.size() + 1);
     std::vector<int> registers(code_.size());
@@ -186,9 +186,9 @@ class Assembler {
         return counter(node.loop);
       case Kind::load: {
         const Array& array = graph_.array(node.array);
-        const Code by_lane = lanes_.candidates ? Code::row : Code::gather;
+        const Code by_lane = is_row(operands[0]) ? Code::gather : Code::row;
         return emit(
-            {.code = row ? by_lane : Code::load, .space = array.space, .offset = array.offset},
+            {.code = row ? by_lane : Code::load, .space = array.space, .offset = array.offset, .count = array.size},
             operands);
       }
       case Kind::exact:
@@ -217,13 +217,13 @@ class Assembler {
 
 }  // namespace
 
-Assembled assemble(const Graph& graph, Id root, const Lanes& lanes) {
+Assembled assemble(const Graph& graph, std::span<const Id> roots, const Lanes& lanes) {
   Assembler assembler(graph, lanes);
-  const std::vector<Step> steps = schedule(graph, root, assembler.given());
+  const std::vector<Step> steps = schedule(graph, roots, assembler.given());
   for (const Step& step : steps) {
     assembler.add(step);
   }
-  return {assembler.finish(root), count_operations(graph, steps)};
+  return {assembler.finish(roots), count_operations(graph, steps)};
 }
 
 }  // namespace skerry::formula

@@ -21,6 +21,6 @@ struct Assembled {
 };
 
 /// If the family's level is not an axis, the program is for the one member in its inputs.
-Assembled assemble(const Graph& graph, Id root, const Lanes& lanes);
+Assembled assemble(const Graph& graph, std::span<const Id> roots, const Lanes& lanes);
 
 }  // namespace skerry::formula

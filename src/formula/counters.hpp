@@ -1,5 +1,5 @@
-// Subscripts and ranges. They depend on parameters and counters alone, so they are checked for
-// every value that they can take while a formula is read, and never again.
+// Subscripts and ranges. Those that depend on parameters and counters alone are checked for every
+// value that they can take while a formula is read, and never again.
 #pragma once
 
 #include <string_view>
@@ -25,6 +25,7 @@ struct Counter {
 struct Place {
   std::vector<Counter> counters;
   Id guard = no_node;  ///< False wherever an `if` or a range's end keeps it from mattering.
+  bool discrete = false;  ///< Whether subscripts may depend on variables.
 };
 
 struct Range {
@@ -36,8 +37,13 @@ struct Range {
 /// The values of a formula of no variables, over `axes`, which include all that it depends on.
 std::vector<double> tabulate(Graph& graph, Located formula, std::vector<Loop> axes);
 
-/// The address from 0 for a subscript from 1 into `name`, which has `count` elements.
-Id checked_subscript(Graph& graph, const Place& place, Located subscript, std::string_view name,
+struct Subscript {
+  Id address;  ///< From 0, and always in range.
+  Id valid;    ///< Whether it is the one that was asked for, wherever that matters.
+};
+
+/// For a subscript from 1 into `name`, which has `count` elements.
+Subscript checked_subscript(Graph& graph, const Place& place, Located subscript, std::string_view name,
                      int count);
 
 /// A loop for `first..last`. Its length is fixed; one that would vary is masked by `live`.

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <iterator>
-#include <unordered_set>
+
+#include "formula/cuda_writer.hpp"
 
 namespace skerry::formula {
 namespace {
@@ -60,138 +58,9 @@ evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain)
 }}
 )";
 
-/// Writes a schedule as statements. A counter at level n is `c<n>`, and node n is `v<n>`.
-class Writer {
- public:
-  /// Loops of up to `unrolled` turns that read the candidate are unrolled.
-  Writer(const Graph& graph, int unrolled) : graph_(graph), unrolled_(unrolled) {}
-
-  template <class... Arguments>
-  void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    fmt::format_to(std::back_inserter(text), format, std::forward<Arguments>(arguments)...);
-    text += '\n';
-  }
-
-  void formula(Id root, std::uint32_t given) {
-    for (const auto [kind, id] : schedule(graph_, root, given)) {
-      const Node node = graph_[id];
-      switch (kind) {
-        case Step::Kind::compute:
-          note_if_integer(id, node);
-          line("const {} v{} = {};", type_of(id), id, expression(id, node));
-          break;
-        case Step::Kind::start:
-          line("{} v{} = {};", type_of(id), id, literal(identity(node.op)));
-          break;
-        case Step::Kind::open:
-          open(node);
-          break;
-        case Step::Kind::accumulate:
-          line("v{} = {};", id, operation(node.op, type_of(id), std::array{id, node.args[0]}));
-          break;
-        case Step::Kind::close:
-          line("}}");
-          break;
-      }
-    }
-  }
-
-  /// The block's threads share out one member's rows.
-  void table(const ContextTable& entry) {
-    const Table& table = entry.table;
-    const int rows = table.rows() / table.members();
-    line("for (int r = threadIdx.x; r < {}; r += blockDim.x) {{", rows);
-    line("const int row = r + {};", table.members() > 1 ? fmt::format("member*{}", rows) : "0");
-    line("double folded = {};", literal(identity(table.op)));
-    line("for (int at = row*{0}; at < (row + 1)*{0}; ++at) {{", table.row_length());
-    std::uint32_t given = 0;
-    int inner = 1;
-    for (auto axis = table.axes.rbegin(); axis != table.axes.rend(); inner *= axis->count, ++axis) {
-      line("const int c{} = at/{} % {};", axis->level, inner, axis->count);
-      given |= axis->bit();
-    }
-    formula(table.root, given);
-    if (table.fold == Fold::none) {
-      line("folded = v{};", table.root);
-    } else {
-      line("folded = apply<Op({}), Scalar<double>, double>(folded, v{});",
-           static_cast<int>(table.op), table.root);
-    }
-    line("context[{} + {}] = folded;", entry.offset, table.fold == Fold::running ? "at" : "row");
-    line("}}\n}}\n__syncthreads();");
-  }
-
-  std::string text;
-
- private:
-  static std::string literal(double value) {
-    return fmt::format("__builtin_bit_cast(double, {:#x}ULL)", std::bit_cast<std::uint64_t>(value));
-  }
-
-  /// Addresses are worked out in integers, which the compiler folds when it unrolls a loop.
-  void note_if_integer(Id id, const Node& node) {
-    const bool closed =
-        node.kind == Kind::exact && node.op != Op::abs &&
-        std::ranges::all_of(node.operands(), [&](Id x) { return integers_.contains(x); });
-    if (node.facts.whole && (node.kind == Kind::constant || node.kind == Kind::index || closed)) {
-      integers_.insert(id);
-    }
-  }
-
-  [[nodiscard]] std::string_view type_of(Id id) const {
-    if (integers_.contains(id)) {
-      return "int";
-    }
-    return graph_[id].own ? "Value" : "double";
-  }
-
-  static std::string cast_all(std::string_view type, std::span<const Id> operands) {
-    return fmt::format("{}(v{})", type, fmt::join(operands, fmt::format("), {}(v", type)));
-  }
-
-  static std::string operation(Op op, std::string_view type, std::span<const Id> operands) {
-    return fmt::format("apply<Op({}), Scalar<{}>>({})", static_cast<int>(op), type,
-                       cast_all(type, operands));
-  }
-
-  [[nodiscard]] std::string expression(Id id, const Node& node) const {
-    constexpr std::array spaces{"constants", "profile", "context"};
-    switch (node.kind) {
-      case Kind::index:
-        return fmt::format("c{}", node.loop.level);
-      case Kind::load: {
-        const Array& array = graph_.array(node.array);
-        const std::string address = fmt::format("{} + int(v{})", array.offset, node.args[0]);
-        return array.space == Space::own
-                   ? fmt::format("*colony.brood.gene({}, i)", address)
-                   : fmt::format("{}[{}]", spaces.at(static_cast<int>(array.space)), address);
-      }
-      case Kind::exact:
-        return operation(node.op, type_of(id), node.operands());
-      case Kind::call:
-        return fmt::format("::{}({})", functions()[static_cast<int>(node.function)].name,
-                           cast_all(type_of(id), node.operands()));
-      default:
-        return literal(graph_.value(id).value_or(0));
-    }
-  }
-
-  void open(const Node& node) {
-    if (node.own && node.loop.count <= unrolled_) {
-      line("#pragma unroll");
-    }
-    line("for (int c{0} = 0; c{0} < {1}; ++c{0}) {{", node.loop.level, node.loop.count);
-  }
-
-  const Graph& graph_;
-  int unrolled_;
-  std::unordered_set<Id> integers_;
-};
-
 /// Whether a group's loops may be written out in full, so that its brood can stay in registers.
 bool unrolls(const Group& group, const detail::KernelShape& shape) {
-  constexpr double max_operations = 4000;
-  return shape.lodging == cuda::Lodging::registers && group.program.operations <= max_operations;
+  return shape.lodging == cuda::Lodging::registers && group.program.operations <= max_unrolled_operations;
 }
 
 }  // namespace
@@ -208,17 +77,17 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
     const std::string enter =
         fmt::format("if ({}) {{\nconst int member = kingdom - {};", test, group.first);
     if (plan.rivals) {
-      Writer tables(graph, 0);
+      CudaWriter tables(graph, {});
       tables.line("{}", enter);
       for (const ContextTable& table : group.fitness.tables) {
         tables.table(table);
       }
       prepare += tables.text + "return;\n}\n";
     }
-    Writer payoff(graph, unrolls(group, shape) ? group.width : 0);
+    CudaWriter payoff(graph, {.gene = "*colony.brood.gene({}, i)", .unrolled = unrolls(group, shape) ? group.width : 0});
     payoff.line("{}\nconst int c{} = member;", enter, member_level);
-    payoff.formula(group.fitness.root, Loop{member_level}.bit());
-    payoff.line("*colony.brood.fitness(i) = v{};\nreturn;\n}}", group.fitness.root);
+    payoff.formulas(group.fitness.roots, Loop{member_level}.bit());
+    payoff.line("*colony.brood.fitness(i) = v{};\nreturn;\n}}", group.fitness.roots.front());
     score += payoff.text;
   }
   // Room for 512 threads leaves each 128 registers, which measured fastest for 30 variables.

@@ -6,8 +6,10 @@
 #include <cmath>
 
 #include "formula/counters.hpp"
+#include "formula/data.hpp"
 #include "formula/lexer.hpp"
 #include "formula/parser.hpp"
+#include "io/files.hpp"
 
 namespace skerry::formula {
 namespace {
@@ -28,9 +30,12 @@ std::vector<io::TomlFile::Entry> section(const io::TomlFile& file, std::string_v
 
 }  // namespace
 
-Declarations::Declarations(const io::TomlFile& file, Graph& graph) : file_(file), graph_(graph) {
+Declarations::Declarations(const io::TomlFile& file, const std::filesystem::path& folder, Graph& graph) : file_(file), graph_(graph) {
+  for (const auto [name, node] : section(file, "data")) {
+    declare(name->str(), name->source(), read_data(*node, folder));
+  }
   for (const auto [name, node] : section(file, "define")) {
-    declare(*name, Definition{file.string(*node, a_formula)});
+    declare(name->str(), name->source(), Definition{file.string(*node, a_formula)});
     definitions_.push_back(node);
   }
   for (const auto [name, node] : section(file, "parameters")) {
@@ -41,23 +46,55 @@ Declarations::Declarations(const io::TomlFile& file, Graph& graph) : file_(file)
     std::vector<int> shape;
     std::vector<double> values;
     read_parameter(*node, 0, shape, values);
-    declare(*name, Parameter{shape, graph.add_constants(values)});
+    declare(name->str(), name->source(), Parameter{shape, graph.add_constants(values)});
   }
 }
 
-void Declarations::declare(const toml::key& name, const Symbol& symbol) {
-  if (!is_name(name.str())) {
-    file_.fail(name.source(),
+std::shared_ptr<Sheet> Declarations::read_data(const toml::node& node, const std::filesystem::path& folder) {
+  const toml::node* name = &node;
+  io::TableOptions options;
+  if (const toml::table* details = node.as_table()) {
+    file_.allow_keys(*details, {"file", "decimal", "header"});
+    name = details->contains("file") ? details->get("file") : name;
+    if (const toml::node* decimal = details->get("decimal")) {
+      const std::string_view mark = decimal->value_or(std::string_view());
+      if (mark != "." && mark != ",") {
+        file_.fail(decimal->source(), R"(expected "." or ",")");
+      }
+      options.decimal = mark.front();
+    }
+    if (const toml::node* header = details->get("header")) {
+      options.header = file_.flag(*header);
+    }
+  }
+  const std::filesystem::path path = folder / file_.string(*name, R"(a file's name in quotes, such as "heights.csv")");
+  std::string text;
+  try {
+    text = io::read_file(path, io::Table::max_bytes);
+  } catch (const Error& error) {
+    file_.fail(name->source(), error.what());
+  }
+  auto sheet = std::make_shared<Sheet>(io::Table(path.string(), std::move(text), options));
+  if (sheet->rows() == 0) {
+    file_.fail(name->source(), "this table has no rows under its names");
+  }
+  files_.push_back(path);
+  return sheet;
+}
+
+void Declarations::declare(std::string_view name, const toml::source_region& where, const Symbol& symbol) {
+  if (!is_name(name)) {
+    file_.fail(where,
                fmt::format("'{}' cannot be a name: use letters, digits and _, start with a letter, "
                            "and avoid me, in, and, or and not",
-                           name.str()));
+                           name));
   }
-  const auto [known, fresh] = names_.emplace(name.str(), symbol);
+  const auto [known, fresh] = names_.emplace(name, symbol);
   if (std::holds_alternative<Pending>(known->second)) {
     known->second = symbol;
   } else if (!fresh) {
-    constexpr std::array kinds{"a parameter", "a definition", "another player's variable"};
-    file_.fail(name.source(), fmt::format("'{}' is already {}; give each its own name", name.str(),
+    constexpr std::array kinds{"a parameter", "a definition", "a variable", "a table"};
+    file_.fail(where, fmt::format("'{}' is already {}; give each its own name", name,
                                           kinds.at(known->second.index())));
   }
 }
@@ -105,6 +142,8 @@ Id Declarations::formula(const toml::node& node, Viewpoint viewpoint) {
     return parse(graph_, names_, viewpoint, text);
   } catch (const FormulaError& error) {
     file_.fail_within(error.where, error.what());
+  } catch (const io::LocatedError&) {
+    throw;
   } catch (const Error& error) {
     file_.fail(node.source(), error.what());
   }
@@ -199,7 +238,7 @@ Declarations::Owned Declarations::add_variables(const toml::node& table, Viewpoi
   const int profile_array = graph_.add_array({Space::profile, first, owned.width * members, true});
   for (std::size_t v = 0; v < entries.size(); ++v) {
     const auto& [name, size, offset] = owned.variables[v];
-    declare(*entries[v].key, Variable{owner.group, owner.members, size, owned.width, offset,
+    declare(name, entries[v].key->source(), Variable{owner.group, owner.members, size, owned.width, offset,
                                       profile_array, own_array});
   }
   for (int member = 0; member < members; ++member) {
@@ -211,9 +250,9 @@ Declarations::Owned Declarations::add_variables(const toml::node& table, Viewpoi
   return owned;
 }
 
-void Declarations::check_definitions() {
+void Declarations::check_definitions(bool discrete) {
   for (const toml::node* definition : definitions_) {
-    formula(*definition, {.members = 1, .unused = true});
+    formula(*definition, {.members = 1, .unused = true, .discrete = discrete});
   }
 }
 

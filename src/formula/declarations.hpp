@@ -1,6 +1,7 @@
 // The parts that all problem files share: parameters, definitions, and variables with their bounds.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,8 @@ namespace skerry::formula {
 
 class Declarations {
  public:
-  /// Reads `[parameters]` and `[define]`.
-  Declarations(const io::TomlFile& file, Graph& graph);
+  /// Reads `[data]`, `[parameters]` and `[define]`. Tables are looked for from `folder`.
+  Declarations(const io::TomlFile& file, const std::filesystem::path& folder, Graph& graph);
 
   /// The variables of one owner, or of each member of a family.
   struct Owned {
@@ -41,20 +42,26 @@ class Declarations {
   Id formula(const toml::node& node, Viewpoint viewpoint);
 
   /// Finds the faults in definitions that no formula uses.
-  void check_definitions();
+  void check_definitions(bool discrete = false);
 
- private:
-  void declare(const toml::key& name, const Symbol& symbol);
-  void read_parameter(const toml::node& node, std::size_t depth, std::vector<int>& shape,
-                      std::vector<double>& values);
+  void declare(std::string_view name, const toml::source_region& where, const Symbol& symbol);
   /// The value for each member, of a number or a formula of no variables.
   std::vector<double> numbers(const toml::node& node, Viewpoint viewpoint);
   std::vector<Bounds> read_bounds(const toml::node& node, Viewpoint owner);
+
+  [[nodiscard]] const Names& names() const { return names_; }
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+
+ private:
+  std::shared_ptr<Sheet> read_data(const toml::node& node, const std::filesystem::path& folder);
+  void read_parameter(const toml::node& node, std::size_t depth, std::vector<int>& shape,
+                      std::vector<double>& values);
 
   const io::TomlFile& file_;
   Graph& graph_;
   Names names_;
   std::vector<const toml::node*> definitions_;
+  std::vector<std::filesystem::path> files_;
 };
 
 }  // namespace skerry::formula

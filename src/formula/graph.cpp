@@ -93,12 +93,14 @@ Id Graph::intern(const Term& term) {
   }
   Node node{term};
   std::array<Facts, 3> facts{};
+  bool discrete = term.kind == Kind::load;
   for (std::size_t i = 0; i < term.operands().size(); ++i) {
     const Node& operand = nodes_[term.args[i]];
     node.free |= operand.free;
     node.variable |= operand.variable;
     node.own |= operand.own;
     facts[i] = operand.facts;
+    discrete |= operand.variable && operand.facts.whole;
   }
   if (term.kind == Kind::constant) {
     node.facts = facts_of(std::array{std::bit_cast<double>(term.bits)});
@@ -115,10 +117,12 @@ Id Graph::intern(const Term& term) {
   } else if (term.kind == Kind::exact) {
     node.facts = facts_of(term.op, facts[0], facts[1], facts[2]);
   }
-  if (term.kind != Kind::constant && node.facts.least == node.facts.most) {
+  // A test that the bounds settle stays a test, as a constraint needs the amount that it fails by.
+  if (term.kind != Kind::constant && node.facts.least == node.facts.most && !(node.variable && discrete)) {
     return constant(node.facts.least);
   }
-  if (node.variable) {
+  // Only facts that come from whole variables hold in every precision.
+  if (node.variable && !(discrete && node.facts.whole)) {
     node.facts = {};
   }
   if (nodes_.size() == max_nodes) {

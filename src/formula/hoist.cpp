@@ -17,18 +17,19 @@ class Hoister {
  public:
   Hoister(Graph& graph, int& context_size) : graph_(graph), context_size_(context_size) {}
 
-  Hoisted run(Id root) {
+  Hoisted run(std::span<const Id> roots) {
     const auto operand = [&](Id id) {
       return graph_[id].own ? moved_.at(id) : tabulate(moved_.at(id));
     };
-    for (const Id id : walk(graph_, root, [](Id) { return true; })) {
+    for (const Id id : walk(graph_, roots, [](Id) { return true; })) {
       const Id moved = graph_[id].own
                            ? graph_.rebuild(id, operand)
                            : lift_reduction(graph_.rebuild(id, [&](Id x) { return moved_.at(x); }));
       moved_[id] = moved;
     }
-    const Id payoff = operand(root);
-    return {payoff, std::move(tables_)};
+    std::vector<Id> moved(roots.size());
+    std::ranges::transform(roots, moved.begin(), operand);
+    return {std::move(moved), std::move(tables_)};
   }
 
  private:
@@ -145,8 +146,16 @@ class Hoister {
 
 }  // namespace
 
-Hoisted hoist(Graph& graph, Id root, int& context_size) {
-  return Hoister(graph, context_size).run(root);
+double Hoisted::operations() const {
+  double total = 0;
+  for (const auto& [table, offset] : tables) {
+    total += table.operations_per_row() * table.rows();
+  }
+  return total;
+}
+
+Hoisted hoist(Graph& graph, std::span<const Id> roots, int& context_size) {
+  return Hoister(graph, context_size).run(roots);
 }
 
 }  // namespace skerry::formula

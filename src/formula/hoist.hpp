@@ -14,11 +14,14 @@ struct ContextTable {
 };
 
 struct Hoisted {
-  Id root;
+  std::vector<Id> roots;
   std::vector<ContextTable> tables;  ///< Each reads only those before it.
+
+  /// To fill all the tables once.
+  [[nodiscard]] double operations() const;
 };
 
 /// The tables are placed from `context_size` on, which grows.
-Hoisted hoist(Graph& graph, Id root, int& context_size);
+Hoisted hoist(Graph& graph, std::span<const Id> roots, int& context_size);
 
 }  // namespace skerry::formula

@@ -60,11 +60,11 @@ bool is_letter(std::string_view c) {
          c != "\ufeff";
 }
 
-std::size_t name_length(std::string_view text) {
+std::size_t name_length(std::string_view text, bool digit_first = false) {
   std::size_t size = 0;
   while (size < text.size()) {
     const std::string_view c = first_character(text.substr(size));
-    if (!is_letter(c) && !(size > 0 && is_digit(c[0]))) {
+    if (!is_letter(c) && !((size > 0 || digit_first) && is_digit(c[0]))) {
       break;
     }
     size += c.size();
@@ -91,8 +91,12 @@ Token read_token(std::string_view text) {
   if (is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && is_digit(text[1]))) {
     return read_number(text);
   }
-  if (const std::string_view name = text.substr(0, name_length(text)); !name.empty()) {
+  if (std::string_view name = text.substr(0, name_length(text)); !name.empty()) {
     const bool keyword = std::ranges::find(keywords, name) != keywords.end();
+    if (!keyword && text.substr(name.size()).starts_with('.')) {
+      const std::size_t column = name_length(text.substr(name.size() + 1), true);
+      name = text.substr(0, name.size() + (column > 0 ? column + 1 : 0));
+    }
     return {keyword ? Token::Kind::symbol : Token::Kind::name, name, keyword ? name : ""};
   }
   for (const auto& [spelling, meaning] : symbols) {
@@ -125,6 +129,16 @@ std::vector<Token> tokenize(std::string_view text) {
   }
   tokens.push_back({Token::Kind::end, after_last, {}});
   return tokens;
+}
+
+std::string spelling_of(std::string_view heading) {
+  std::string spelling;
+  while (!heading.empty()) {
+    const std::size_t word = name_length(heading, true);
+    spelling.append(word > 0 && !spelling.empty() ? "_" : "").append(heading.substr(0, word));
+    heading.remove_prefix(word > 0 ? word : first_character(heading).size());
+  }
+  return spelling;
 }
 
 bool is_name(std::string_view text) {

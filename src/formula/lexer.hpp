@@ -35,4 +35,7 @@ std::vector<Token> tokenize(std::string_view text);
 /// Whether a formula could refer to something by this name.
 bool is_name(std::string_view text);
 
+/// How a formula refers to a column: the words of its heading, joined by `_`.
+std::string spelling_of(std::string_view heading);
+
 }  // namespace skerry::formula

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -37,7 +38,9 @@ struct Pending {
   std::string_view why;  ///< It cannot be used yet, as the rest of a sentence about it.
 };
 
-using Symbol = std::variant<Parameter, Definition, Variable, Pending>;
+class Sheet;
+
+using Symbol = std::variant<Parameter, Definition, Variable, std::shared_ptr<Sheet>, Pending>;
 using Names = std::map<std::string, Symbol, std::less<>>;
 
 /// Whose formula is being read.
@@ -45,6 +48,7 @@ struct Viewpoint {
   int group = -1;       ///< Nobody's.
   int members = 0;      ///< 0 where there is no `me`.
   bool unused = false;  ///< Nothing will evaluate it, so no subscript can be out of range.
+  bool discrete = false;  ///< Variables may be whole numbers, and so subscripts.
 };
 
 }  // namespace skerry::formula

@@ -1,37 +1,19 @@
 #include "formula/objective.hpp"
 
-#include <fmt/core.h>
-
 #include "cuda/compiler.hpp"
 #include "formula/cuda_source.hpp"
 #include "formula/slope.hpp"
-#include "skerry/error.hpp"
 
 namespace skerry::formula {
-namespace {
-
-/// Measured with AVX-512. It only guides the choice of threads and device.
-constexpr double nanoseconds_per_operation = 0.1;
-constexpr double max_operations = 1e10;
-
-}  // namespace
-
 void FormulaObjective::add_group(Id fitness, int members, int width) {
-  Hoisted hoisted = hoist(graph_, fitness, context_size_);
-  Assembled program = assemble(graph_, hoisted.root, {.candidates = true});
+  Hoisted hoisted = hoist(graph_, {&fitness, 1}, context_size_);
+  Assembled program = assemble(graph_, hoisted.roots, {.candidates = true});
   const Loop which{slope_level, width};
-  Table slopes(graph_, slope(graph_, hoisted.root, which), {which});
+  Table slopes(graph_, slope(graph_, hoisted.roots.front(), which), {which});
 
   operations_ += program.operations * members;
-  for (const auto& [table, offset] : hoisted.tables) {
-    context_operations_ += table.operations_per_row() * table.rows();
-  }
-  if (const double all = operations_ + context_operations_; all > max_operations) {
-    throw Error(
-        fmt::format("working out every formula once takes {:.2g} operations, and the limit is "
-                    "{:g}; use shorter ranges",
-                    all, max_operations));
-  }
+  context_operations_ += hoisted.operations();
+  require_affordable(operations_ + context_operations_);
   const auto first = static_cast<int>(group_numbers_.size());
   group_numbers_.resize(first + members, static_cast<int>(groups_.size()));
   groups_.push_back(

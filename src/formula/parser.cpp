@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <numbers>
 #include <ranges>
 #include <tuple>
 
 #include "formula/builtins.hpp"
 #include "formula/counters.hpp"
+#include "formula/data.hpp"
 #include "formula/lexer.hpp"
 #include "formula/rewrite.hpp"
 #include "io/suggest.hpp"
@@ -22,7 +24,7 @@ constexpr int max_nesting = 200;
 constexpr int max_ranges = 8;
 
 const std::map<std::string_view, Op> reductions{
-    {"sum", Op::add}, {"prod", Op::multiply}, {"min", Op::minimum}, {"max", Op::maximum}};
+    {"sum", Op::add}, {"prod", Op::multiply}, {"min", Op::minimum}, {"max", Op::maximum}, {"all", Op::minimum}, {"any", Op::maximum}};
 
 /// What a formula shares with the definitions that it uses.
 struct Reading {
@@ -41,6 +43,7 @@ class Parser {
   Parser(Reading& reading, std::string_view text, int level, Id guard)
       : reading_(reading), g_(reading.graph), tokens_(tokenize(text)), level_(level) {
     place_.guard = guard;
+    place_.discrete = reading.viewpoint.discrete;
     if (const int members = reading.viewpoint.members; members > 0) {
       member_ = g_.index({member_level, members});
       place_.counters.push_back({"me", g_.add(member_, g_.constant(1))});
@@ -250,7 +253,7 @@ class Parser {
                              "an element",
                              name.text));
     }
-    std::vector<std::string_view> known{"if", "sum", "prod", "len"};
+    std::vector<std::string_view> known{"if", "sum", "prod", "len", "all", "any"};
     for (const auto& [builtin, ignored] : builtins()) {
       known.push_back(builtin);
     }
@@ -286,7 +289,7 @@ class Parser {
 
   Id length() {
     const Token& name = peek();
-    const auto symbol = reading_.names.find(name.text);
+    const auto symbol = reading_.names.find(name.text.substr(0, name.text.find('.')));
     const std::vector<int> shape =
         symbol == reading_.names.end() ? std::vector<int>{} : shape_of(symbol->second);
     if (shape.empty()) {
@@ -313,10 +316,15 @@ class Parser {
 
     place_.counters.push_back({counter.text, range.value});
     ++level_;
-    const Id term = guarded(range.live, true, [&] { return expression(); });
+    Id term = guarded(range.live, true, [&] { return expression(); });
     --level_;
     place_.counters.pop_back();
-    return reduce_apart(g_, op, range.loop, g_.select(range.live, term, g_.constant(identity(op))));
+    double neutral = identity(op);
+    if (function.text == "all" || function.text == "any") {
+      neutral = op == Op::minimum ? 1 : 0;
+      term = g_.apply(Op::both, term, g_.constant(1));
+    }
+    return reduce_apart(g_, op, range.loop, g_.select(range.live, term, g_.constant(neutral)));
   }
 
   Id reference(const Token& name) {
@@ -325,7 +333,14 @@ class Parser {
         return counter.value;
       }
     }
-    const auto found = reading_.names.find(name.text);
+    const std::string_view stem = name.text.substr(0, name.text.find('.'));
+    const auto found = reading_.names.find(stem);
+    if (found != reading_.names.end() && std::holds_alternative<std::shared_ptr<Sheet>>(found->second)) {
+      return element(name, part_of(*std::get<std::shared_ptr<Sheet>>(found->second), name, stem));
+    }
+    if (stem != name.text) {
+      throw FormulaError(stem, fmt::format(R"({0} is no table; name one under [data], as in {0} = "file.csv")", stem));
+    }
     if (found == reading_.names.end()) {
       return name.text == "pi" || name.text == "π" ? g_.constant(std::numbers::pi) : unknown(name);
     }
@@ -335,16 +350,33 @@ class Parser {
     if (const auto* definition = std::get_if<Definition>(&found->second)) {
       return expand(name, *definition);
     }
-    const std::vector<int> shape = shape_of(found->second);
-    const std::vector<Id> at = subscripts(name, shape);
-    if (const auto* variable = std::get_if<Variable>(&found->second)) {
-      return read(*variable, at);
+    return element(name, found->second);
+  }
+
+  Parameter part_of(Sheet& sheet, const Token& name, std::string_view stem) {
+    if (stem != name.text) {
+      return sheet.column(g_, name.text.substr(stem.size() + 1));
     }
+    if (peek().meaning != "[") {
+      fail(name, fmt::format("{0} is a table; name a column, as in {0}.{1}[1]", stem, sheet.spellings().back()));
+    }
+    return sheet.matrix(g_, stem);
+  }
+
+  /// It is undefined where a variable takes a subscript out of range.
+  Id element(const Token& name, const Symbol& symbol) {
+    const std::vector<int> shape = shape_of(symbol);
+    std::vector<Id> at;
     Id address = g_.constant(0);
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-      address = g_.add(g_.multiply(address, g_.constant(shape[axis])), at[axis]);
+    Id valid = g_.constant(1);
+    for (const Subscript& subscript : subscripts(name, shape)) {
+      address = g_.add(g_.multiply(address, g_.constant(shape[at.size()])), subscript.address);
+      valid = g_.select(subscript.valid, valid, g_.constant(0));
+      at.push_back(subscript.address);
     }
-    return g_.load(std::get<Parameter>(found->second).array, address);
+    const auto* variable = std::get_if<Variable>(&symbol);
+    const Id value = variable != nullptr ? read(*variable, at) : g_.load(std::get<Parameter>(symbol).array, address);
+    return g_.select(valid, value, g_.constant(std::numeric_limits<double>::quiet_NaN()));
   }
 
   [[noreturn]] Id unknown(const Token& name) const {
@@ -381,6 +413,9 @@ class Parser {
     if (const auto* parameter = std::get_if<Parameter>(&symbol)) {
       return parameter->shape;
     }
+    if (const auto* sheet = std::get_if<std::shared_ptr<Sheet>>(&symbol)) {
+      return {(*sheet)->rows()};
+    }
     std::vector<int> shape;
     if (const auto* variable = std::get_if<Variable>(&symbol)) {
       shape = {variable->members, variable->size};
@@ -390,8 +425,8 @@ class Parser {
   }
 
   /// `w[i][j]` and `w[i, j]` are the same.
-  std::vector<Id> subscripts(const Token& name, const std::vector<int>& shape) {
-    std::vector<Id> at;
+  std::vector<Subscript> subscripts(const Token& name, const std::vector<int>& shape) {
+    std::vector<Subscript> at;
     bool open = false;
     for (const int count : shape) {
       if (!open && !accept("[")) {

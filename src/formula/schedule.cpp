@@ -1,5 +1,7 @@
 #include "formula/schedule.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -7,6 +9,7 @@
 #include <unordered_set>
 
 #include "formula/rewrite.hpp"
+#include "skerry/error.hpp"
 
 namespace skerry::formula {
 namespace {
@@ -76,9 +79,9 @@ class Scheduler {
 
 }  // namespace
 
-std::vector<Step> schedule(const Graph& graph, Id root, std::uint32_t given) {
+std::vector<Step> schedule(const Graph& graph, std::span<const Id> roots, std::uint32_t given) {
   Scheduler scheduler(graph);
-  scheduler.scope({root}, given);
+  scheduler.scope({roots.begin(), roots.end()}, given);
   return std::move(scheduler.steps);
 }
 
@@ -96,6 +99,16 @@ double count_operations(const Graph& graph, const std::vector<Step>& steps) {
     }
   }
   return total;
+}
+
+void require_affordable(double operations) {
+  constexpr double max_operations = 1e10;
+  if (operations > max_operations) {
+    throw Error(
+        fmt::format("working out every formula once takes {:.2g} operations, and the limit is "
+                    "{:g}; use shorter ranges",
+                    operations, max_operations));
+  }
 }
 
 }  // namespace skerry::formula

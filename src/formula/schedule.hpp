@@ -23,9 +23,15 @@ struct Step {
 
 /// Each node goes in the outermost loop that it can, and independent reductions over one range
 /// share a loop, and so their common terms. `given` has the levels that are open from the start.
-std::vector<Step> schedule(const Graph& graph, Id root, std::uint32_t given);
+std::vector<Step> schedule(const Graph& graph, std::span<const Id> roots, std::uint32_t given);
 
 /// The additions and such that the steps amount to. A library function counts as several.
 double count_operations(const Graph& graph, const std::vector<Step>& steps);
+
+/// Refuses formulas that take too many of those to be worked out once.
+void require_affordable(double operations);
+
+/// Measured with AVX-512. It only guides the choice of threads and device.
+inline constexpr double nanoseconds_per_operation = 0.1;
 
 }  // namespace skerry::formula

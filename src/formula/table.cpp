@@ -19,7 +19,7 @@ Table::Table(const Graph& graph, Id the_root, std::vector<Loop> the_axes, Fold t
       axes(std::move(the_axes)),
       fold(the_fold),
       op(the_op),
-      code_(assemble(graph, root, {.axes = axes})) {}
+      code_(assemble(graph, {&root, 1}, {.axes = axes})) {}
 
 void Table::fill(const cpu::Inputs& inputs, int begin, int end, double* out) const {
   const int length = row_length();

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "skerry/error.hpp"
-
 namespace skerry::io {
 namespace {
 
@@ -72,7 +70,7 @@ void Source::fail(std::size_t begin, std::size_t end, std::string_view message) 
   before.remove_prefix(skip_characters(before, column - std::min(column, shown + 1)));
   after = after.substr(0, skip_characters(after, shown));
   const std::size_t marked = count_characters(after.substr(0, std::max(begin, end) - begin));
-  throw Error(
+  throw LocatedError(
       fmt::format("{}:{}:{}: {}\n  {}{}{}{}\n  {:{}}{:~<{}}", printable(name_), line, column,
                   printable(message.substr(0, skip_characters(message, max_message))), left,
                   printable(before), printable(after), right, "",

@@ -4,7 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "skerry/error.hpp"
+
 namespace skerry::io {
+
+/// An error that already says where in a file it is.
+class LocatedError : public Error {
+ public:
+  using Error::Error;
+};
 
 /// A user's UTF-8 file, for messages that point into it.
 class Source {

@@ -187,6 +187,13 @@ std::string_view TomlFile::string(const toml::node& node, std::string_view wante
   return node.as_string()->get();
 }
 
+bool TomlFile::flag(const toml::node& node) const {
+  if (!node.is_boolean()) {
+    fail(node.source(), "expected true or false");
+  }
+  return node.as_boolean()->get();
+}
+
 void TomlFile::fail(const toml::source_region& where, std::string_view message) const {
   source_.fail(source_.offset_of(where.begin.line, where.begin.column),
                source_.offset_of(where.end.line, where.end.column), message);

@@ -40,6 +40,7 @@ class TomlFile {
   /// `node` as a table, or else a failure that says what is `wanted`.
   [[nodiscard]] const toml::table& table(const toml::node& node, std::string_view wanted) const;
   [[nodiscard]] std::string_view string(const toml::node& node, std::string_view wanted) const;
+  [[nodiscard]] bool flag(const toml::node& node) const;
 
   [[noreturn]] void fail(const toml::source_region& where, std::string_view message) const;
   /// `part` points into one of the file's string values.

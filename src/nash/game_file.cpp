@@ -40,11 +40,11 @@ Game Game::read(const std::filesystem::path& path) {
 }
 
 Game Game::parse(std::string text, std::string name) {
+  const std::filesystem::path folder = std::filesystem::path(name).parent_path();
   const io::TomlFile file(std::move(name), std::move(text));
   const toml::table& root = file.root();
   file.refuse_keys(root, {"shared_constraints"}, no_constraints);
-  file.refuse_keys(root, {"data"}, "give the numbers as lists under [parameters]");
-  file.allow_keys(root, {"title", "parameters", "define", "players"});
+  file.allow_keys(root, {"title", "data", "parameters", "define", "players"});
   constexpr std::string_view a_player = "a table for each player, headed like [players.firm]";
   const toml::node* players = root.get("players");
   if (players == nullptr || file.table(*players, a_player).empty()) {
@@ -58,7 +58,7 @@ Game Game::parse(std::string text, std::string name) {
   }
   const auto objective = std::make_shared<formula::FormulaObjective>();
   formula::Graph& graph = objective->graph();
-  formula::Declarations declarations(file, graph);
+  formula::Declarations declarations(file, folder, graph);
 
   for (const auto& [key, player] : *players->as_table()) {
     if (const auto* variables = player.at_path("variables").as_table()) {

@@ -27,7 +27,6 @@ class Machine {
         at = call_.begin + at->offset;
       }
     }
-    store(reinterpret_cast<Real*>(call_.out + first_));
   }
 
  private:
@@ -156,9 +155,15 @@ class Machine {
         call_function<L>(in.function, own_row, row(in, 1), N);
         take(own_row);
         break;
+      case Code::output:
+        store(reinterpret_cast<Real*>(call_.out + first_ + std::ptrdiff_t{in.offset} * call_.stride));
+        break;
+      case Code::gather:
+        gather(in, own_row);
+        break;
       default:
         if constexpr (L::wide) {
-          execute_in_table(in);
+          count_along_axis(in);
         }
     }
     if (in.keeps) {
@@ -167,13 +172,29 @@ class Machine {
     }
   }
 
-  /// Only tables have axes and addresses that differ between lanes, and they are always double.
-  SKERRY_INLINE void execute_in_table(const Instruction& in) {
-    if (in.code == Code::gather) {
-      update([from = array(in)](Real at, int /*i*/)
-                 SKERRY_LAMBDA { return L::gather(from, L::to_word(at)); });
-      return;
+  /// Spare lanes may hold anything, so every address is kept inside the array.
+  SKERRY_INLINE void gather(const Instruction& in, Real* room) {
+    update([last = L::real(in.count - 1)](Real at, int /*i*/) SKERRY_LAMBDA {
+      return at > Real{} ? kernel::lesser(at, last) : Real{};
+    });
+    store(room);
+    auto* const lanes = reinterpret_cast<Value*>(room);
+    if (in.space == Space::own && call_.rows != nullptr) {
+      for (int lane = 0; lane < N * L::width; ++lane) {
+        const auto row = static_cast<std::ptrdiff_t>(lanes[lane]) + in.offset;
+        lanes[lane] = call_.rows[row * call_.stride + first_ + lane];
+      }
+    } else {
+      const double* const from = array(in);
+      for (int lane = 0; lane < N * L::width; ++lane) {
+        lanes[lane] = static_cast<Value>(from[static_cast<std::ptrdiff_t>(lanes[lane])]);
+      }
     }
+    take(room);
+  }
+
+  /// Only tables have axes, and they are always double.
+  SKERRY_INLINE void count_along_axis(const Instruction& in) {
     // Whole division. The half keeps a rounded reciprocal from tipping it over.
     const auto quotient = [](Real whole, int by) SKERRY_LAMBDA {
       return L::floor((whole + L::real(0.5)) * L::real(1.0 / by));

@@ -1,0 +1,160 @@
+#include "formula/conditions.hpp"
+
+#include <limits>
+#include <map>
+#include <optional>
+
+#include "formula/rewrite.hpp"
+#include "skerry/error.hpp"
+
+namespace skerry::formula {
+namespace {
+
+/// Up to here a range gives a condition for each turn, and beyond it one for all of them.
+constexpr int max_separate = 100;
+constexpr int max_depth = 1000;
+
+using Conditions = std::vector<Condition>;
+
+class Splitter {
+ public:
+  explicit Splitter(Graph& graph) : g_(graph), zero_(graph.constant(0)) {}
+
+  /// The conditions for `test` to be `truth`.
+  Conditions split(Id test, bool truth, int depth) {
+    if (depth > max_depth) {
+      throw Error("this joins over 1,000 tests; write them with all, any or a list of constraints");
+    }
+    const auto [known, fresh] = known_.try_emplace({test, truth});
+    if (fresh) {
+      Conditions all = split_anew(test, truth, depth + 1);
+      std::erase_if(all, [&](Condition c) {
+        const double amount = g_.value(c.amount).value_or(1);
+        return c.equality ? amount == 0 : amount <= 0;
+      });
+      known->second = all.size() > max_separate * max_separate ? Conditions{merge(all)} : all;
+    }
+    return known->second;
+  }
+
+ private:
+  Conditions split_anew(Id test, bool truth, int depth) {
+    const Node node = g_[test];
+    const auto part = [&](int i) { return split(node.args.at(i), truth, depth); };
+    if (const auto value = g_.value(test); value == 0.0 || value == 1.0) {
+      return {{g_.constant((value == 1.0) == truth ? 0 : 1)}};
+    }
+    if (node.kind == Kind::reduce && (node.op == Op::minimum || node.op == Op::maximum)) {
+      return (node.op == Op::minimum) == truth ? for_all(node.loop, part(0))
+                                               : Conditions{for_any(node.loop, merge(part(0)))};
+    }
+    switch (node.kind == Kind::exact ? node.op : Op::add) {
+      case Op::less:
+      case Op::less_equal:
+        return {{truth ? excess(node.args[0], node.args[1], node.op == Op::less)
+                       : excess(node.args[1], node.args[0], node.op != Op::less)}};
+      case Op::equal:
+        if (node.args[1] == zero_ && is_comparison(node.args[0])) {
+          return split(node.args[0], !truth, depth);
+        }
+        return {truth ? Condition{g_.subtract(node.args[0], node.args[1]), true} : Condition{test}};
+      case Op::both:
+      case Op::either:
+        return (node.op == Op::both) == truth ? join(operand(node.args[0], truth, depth), operand(node.args[1], truth, depth))
+                   : Conditions{either(merge(operand(node.args[0], truth, depth)), merge(operand(node.args[1], truth, depth)))};
+      case Op::select:
+        return join(where(node.args[0], part(1)), where(g_.is_zero(node.args[0]), part(2)));
+      default:
+        throw Error("a constraint is a test, such as x + y <= 3; compare this with <=, >= or ==");
+    }
+  }
+
+  [[nodiscard]] bool is_comparison(Id id) const {
+    const Node node = g_[id];
+    if (node.kind == Kind::reduce) {
+      return (node.op == Op::minimum || node.op == Op::maximum) && is_comparison(node.args[0]);
+    }
+    if (node.kind == Kind::exact && node.op == Op::select) {
+      return is_comparison(node.args[1]) && is_comparison(node.args[2]);
+    }
+    return g_.value(id) == 0.0 || g_.value(id) == 1.0 || (node.kind == Kind::exact && node.op >= Op::less && node.op <= Op::either);
+  }
+
+  /// `and` and `or` take any number as a test.
+  Conditions operand(Id id, bool truth, int depth) {
+    return is_comparison(id) ? split(id, truth, depth) : split(g_.is_zero(id), !truth, depth);
+  }
+
+  /// A tie breaks a strict comparison, by 1 among whole numbers and otherwise by next to nothing.
+  Id excess(Id a, Id b, bool strict) {
+    const Id gap = g_.subtract(a, b);
+    if (strict && g_[gap].facts.whole) {
+      return g_.add(gap, g_.constant(1));
+    }
+    return strict ? g_.select(g_.is_zero(gap), g_.constant(std::numeric_limits<float>::min()), gap) : gap;
+  }
+
+  Id size(Condition c) {
+    return c.equality ? g_.apply(Op::abs, c.amount) : g_.apply(Op::maximum, c.amount, zero_);
+  }
+
+  static Conditions join(Conditions a, const Conditions& b) {
+    a.insert(a.end(), b.begin(), b.end());
+    return a;
+  }
+
+  Conditions where(Id test, Conditions all) {
+    for (Condition& c : all) {
+      c.amount = g_.select(test, c.amount, zero_);
+    }
+    return all;
+  }
+
+  Condition merge(const Conditions& all) {
+    Condition total{zero_};
+    for (const Condition& c : all) {
+      total = {g_.add(total.amount, size(c)), total.equality || c.equality};
+    }
+    return total;
+  }
+
+  /// A side that is undefined is as far off as can be, so that the other may still hold.
+  Id distance(Condition c) {
+    return g_.select(g_.apply(Op::equal, c.amount, c.amount), c.amount, g_.constant(identity(Op::minimum)));
+  }
+
+  Condition either(Condition a, Condition b) {
+    return {g_.apply(Op::minimum, distance(a), distance(b)), a.equality || b.equality};
+  }
+
+  Condition for_any(Loop loop, Condition c) {
+    return {g_.reduce(Op::minimum, loop, distance(c)), c.equality};
+  }
+
+  Conditions for_all(Loop loop, const Conditions& each) {
+    Conditions all;
+    for (const Condition& c : each) {
+      if (loop.count * each.size() > max_separate) {
+        // The worst of equalities, so that each has the whole tolerance.
+        all.push_back({g_.reduce(c.equality ? Op::maximum : Op::add, loop, size(c)), c.equality});
+        continue;
+      }
+      for (int turn = 0; turn < loop.count; ++turn) {
+        all.push_back({replace(g_, c.amount, loop, g_.index(loop), g_.constant(turn)), c.equality});
+      }
+    }
+    return all;
+  }
+
+  Graph& g_;
+  Id zero_;
+  std::map<std::pair<Id, bool>, Conditions> known_;
+};
+
+}  // namespace
+
+std::vector<Condition> conditions_of(Graph& graph, Id test) {
+  return Splitter(graph).split(test, true, 0);
+}
+
+}  // namespace skerry::formula
