@@ -2,7 +2,7 @@
 add_library(skerry_internal INTERFACE)
 target_include_directories(skerry_internal INTERFACE . ../include)
 target_include_directories(skerry_internal SYSTEM INTERFACE ${TOML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
-target_link_libraries(skerry_internal INTERFACE Eigen3::Eigen fmt::fmt)
+target_link_libraries(skerry_internal INTERFACE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)
 
 # NVRTC compiles these headers at run time, from copies inside the library.
 file(GLOB embedded CONFIGURE_DEPENDS ../include/skerry/kernel/*.hpp ../include/skerry/cuda/*)
@@ -49,5 +49,4 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp report/*.cpp)
 add_executable(skerry_cli ${cli_sources})
 set_target_properties(skerry_cli PROPERTIES OUTPUT_NAME skerry)
 target_compile_definitions(skerry_cli PRIVATE SKERRY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(skerry_cli PRIVATE skerry skerry_internal CLI11::CLI11
-                                         nlohmann_json::nlohmann_json)
+target_link_libraries(skerry_cli PRIVATE skerry skerry_internal CLI11::CLI11)

@@ -1,6 +1,7 @@
 // All of skerry's C++ API.
 #pragma once
 
+#include "command.hpp"  // IWYU pragma: export
 #include "evolve.hpp"  // IWYU pragma: export
 #include "nash.hpp"
 #include "optimize.hpp"  // IWYU pragma: export

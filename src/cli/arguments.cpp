@@ -1,96 +1,13 @@
 #include "cli/arguments.hpp"
 
-#include <fmt/format.h>
-
-#include <CLI/CLI.hpp>
-#include <charconv>
-#include <cmath>
-#include <functional>
-#include <limits>
-#include <utility>
-#include <vector>
-
+#include "cli/section.hpp"
 #include "io/suggest.hpp"
 
 namespace skerry::cli {
 namespace {
 
-template <class T>
-bool parses(const std::string& text, T& value) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size();
-}
-
-/// CLI11's own conversions read 010 as octal and -1 as the largest count, and refuse 1e9.
-template <class T>
-T number(const std::string& option, const std::string& text) {
-  T value{};
-  double real = 0;
-  if (parses(text, value)) {
-    return value;
-  }
-  if constexpr (std::is_integral_v<T>) {
-    constexpr auto most = std::numeric_limits<T>::max();
-    if (parses(text, real) && real >= 0 && real == std::floor(real) &&
-        real < static_cast<double>(most)) {
-      return static_cast<T>(real);
-    }
-    throw CLI::ValidationError(
-        fmt::format("{} is '{}', but it must be a whole number up to {}, such as 1000 or 1e6",
-                    option, text, most));
-  }
-  throw CLI::ValidationError(
-      fmt::format("{} is '{}', but it must be a number, such as 0.5", option, text));
-}
-
-/// Adds options to one section of a command's help.
-class Section {
- public:
-  Section(CLI::App& app, std::string name) : app_(app), name_(std::move(name)) {}
-
-  void text(const std::string& option, const std::string& kind, const std::string& help,
-            const std::function<void(const std::string&)>& set) {
-    app_.add_option_function<std::string>(option, set, help)->type_name(kind)->group(name_);
-  }
-
-  void flag(const std::string& option, const std::string& help, bool& value) {
-    app_.add_flag(option, value, help)->group(name_);
-  }
-
-  /// `place()` gives what to assign to.
-  template <class T, class Place>
-  void value(const std::string& option, const std::string& kind, const std::string& help,
-             Place place) {
-    text(option, kind, help, [=](const std::string& given) { place() = number<T>(option, given); });
-  }
-
-  template <class T, class Place>
-  void choice(const std::string& option, const std::vector<std::pair<std::string_view, T>>& choices,
-              const std::string& help, Place place) {
-    std::vector<std::string_view> names(choices.size());
-    std::ranges::transform(choices, names.begin(), [](const auto& pair) { return pair.first; });
-    const std::string all = fmt::format("{}", fmt::join(names, "|"));
-    text(option, all, help, [=](const std::string& given) {
-      const auto found = std::ranges::find(names, given);
-      if (found == names.end()) {
-        throw CLI::ValidationError(
-            fmt::format("{} is '{}', but it must be {}", option, given, all));
-      }
-      place() = choices[found - names.begin()].second;
-    });
-  }
-
- private:
-  CLI::App& app_;
-  std::string name_;
-};
-
-template <class T>
-auto in(T& place) {
-  return [&place]() -> T& { return place; };
-}
-
-void add_common(CLI::App& app, NashOptions& options, Output& output) {
+template <class Options>
+void add_common(CLI::App& app, Options& options, Output& output) {
   Section run(app, "Running");
   run.value<std::uint64_t>("--seed", "N", "The same seed gives the same result (default 0)",
                            in(options.seed));
@@ -104,27 +21,19 @@ void add_common(CLI::App& app, NashOptions& options, Output& output) {
 
   Section show(app, "Output");
   show.flag("--json", "Print the result as one JSON object", output.json);
-  show.text("--report", "FILE.html", "Also write a page with charts",
-            [&](const std::string& path) { output.report = path; });
+  show.file("--report", "FILE.html", "Also write a page with charts", output.report);
   show.flag("--quiet", "Show no progress", output.quiet);
 }
 
-void add_search(CLI::App& app, NashOptions& options) {
-  Section search(app, "Search");
-  const auto migration = [&options]() -> Migration& {
-    return options.migration ? *options.migration : options.migration.emplace();
-  };
-  search.choice<Method>(
-      "--algorithm", {{"auto", Method::automatic}, {"coevolution", Method::coevolution}},
-      "Accelerated best responses (default), or plain co-evolution", in(options.method));
-  search.value<std::uint64_t>("--generations", "N",
-                              "Of co-evolution, or of each search for best responses",
-                              in(options.stop.generations));
-  search.value<int>("--islands", "N", "Islands for each player", in(options.islands));
+/// `migration()` gives the migration settings.
+template <class Options, class Place>
+void add_islands(Section& search, Options& options, Place migration) {
+  search.value<int>("--islands", "N", "How many islands; in a game, for each player",
+                    in(options.islands));
   search.value<int>("--population", "N", "Individuals on each island", in(options.population));
   search.choice<Topology>(
       "--topology", {{"ring", Topology::ring}, {"full", Topology::full}, {"none", Topology::none}},
-      "How a player's islands are connected", [=]() -> auto& { return migration().within; });
+      "How islands are connected", [=]() -> auto& { return migration().within; });
   search.value<int>("--migration-interval", "N", "Generations between migrations (default 25)",
                     [=]() -> auto& { return migration().interval; });
   search.value<int>("--migrants", "N", "Individuals that an island sends (default 1)",
@@ -138,7 +47,7 @@ void add_search(CLI::App& app, NashOptions& options) {
   search.value<int>("--elite", "N", "The best that survive unchanged (default 1)",
                     in(options.genetic.elite));
   search.choice<Precision>("--precision", {{"double", Precision::f64}, {"single", Precision::f32}},
-                           "Of the search; the check is always double", in(options.precision));
+                           "Of the search; its result is always double", in(options.precision));
 }
 
 CLI::App* add_nash(CLI::App& app, NashCommand& command) {
@@ -152,8 +61,64 @@ CLI::App* add_nash(CLI::App& app, NashCommand& command) {
                      "A gain below this share of what is at stake is none (default 1e-8)",
                      in(command.options.tolerance));
   add_common(*nash, command.options, command.output);
-  add_search(*nash, command.options);
+
+  NashOptions& options = command.options;
+  Section search(*nash, "Search");
+  search.choice<Method>(
+      "--algorithm", {{"auto", Method::automatic}, {"coevolution", Method::coevolution}},
+      "Accelerated best responses (default), or plain co-evolution", in(options.method));
+  search.value<std::uint64_t>("--generations", "N",
+                              "Of co-evolution, or of each search for best responses",
+                              in(options.stop.generations));
+  add_islands(search, options, [&options]() -> Migration& {
+    return options.migration ? *options.migration : options.migration.emplace();
+  });
   return nash;
+}
+
+CLI::App* add_optimize(CLI::App& app, OptimizeCommand& command) {
+  CLI::App* optimize =
+      app.add_subcommand("optimize", "Find the best point, or the best trade-offs");
+  optimize->alias("optimise");
+  optimize->add_option("PROBLEM", command.problem, "A problem file, in TOML")->type_name("");
+  OptimizeOptions& options = command.options;
+  Section goal(*optimize, "Goal");
+  goal.value<double>("--target", "VALUE", "Stop once the objective is this good",
+                     in(options.stop.target));
+  goal.value<std::uint64_t>("--patience", "N",
+                            "Stop after this many evaluations with no improvement",
+                            in(options.patience));
+  goal.value<double>("--tolerance", "AMOUNT", "How far off an equality may be (default 1e-7)",
+                     in(options.tolerance));
+  Section files(*optimize, "Files");
+  files.file("--start", "JSON|FILE",
+             R"(Points to start from: '{"x": 4}', or a file of JSON or CSV)", command.start);
+  files.file("--checkpoint", "FILE", "Keep the search here, and go on from it if it exists",
+             options.checkpoint);
+  files.file("--log", "FILE.csv", "Add each run of the command, and start from those it has",
+             command.log);
+  files.file("--front", "FILE.csv", "Also write the solutions, with the knee marked",
+             command.front);
+  add_common(*optimize, options, command.output);
+
+  Section search(*optimize, "Search");
+  std::vector<std::pair<std::string_view, Algorithm>> algorithms;
+  for (const Algorithm algorithm :
+       {Algorithm::automatic, Algorithm::genetic, Algorithm::differential, Algorithm::lshade,
+        Algorithm::cmaes, Algorithm::random, Algorithm::nsga2, Algorithm::nsga3}) {
+    algorithms.emplace_back(name(algorithm), algorithm);
+  }
+  search.choice<Algorithm>("--algorithm", algorithms,
+                           "The default is a portfolio that adapts to the problem",
+                           in(options.algorithm));
+  search.value<std::uint64_t>("--generations", "N", "Search for up to this many generations",
+                              in(options.stop.generations));
+  add_islands(search, options, in(options.migration));
+  search.interval("--weight", "Of differential evolution (default 0.4:0.9)",
+                  options.differential.weight);
+  search.interval("--crossover", "Differential evolution's rate (default 0.9)",
+                  options.differential.crossover);
+  return optimize;
 }
 
 /// Names the first argument that `app` had no use for.
@@ -181,20 +146,29 @@ void refuse_extras(const CLI::App& app) {
 
 }  // namespace
 
-std::variant<Exit, NashCommand> parse_arguments(int argc, const char* const* argv) {
+std::variant<Exit, NashCommand, OptimizeCommand> parse_arguments(int argc,
+                                                                 const char* const* argv) {
   CLI::App app("Evolutionary search on islands, on vector lanes and GPUs", "skerry");
   app.set_version_flag("--version", "skerry " SKERRY_VERSION);
   app.allow_extras();
   app.get_formatter()->column_width(32);
   NashCommand command;
   const CLI::App* nash = add_nash(app, command);
+  OptimizeCommand search;
+  const CLI::App* optimize = add_optimize(app, search);
+  app.require_subcommand(0, 1);
   try {
     app.parse(argc, argv);
     refuse_extras(app);
     refuse_extras(*nash);
+    refuse_extras(*optimize);
+    if (!search.problem.empty()) {
+      return search;
+    }
     if (command.game.empty()) {
       throw CLI::ValidationError(
-          "give a command and its file, as in: skerry nash game.toml (see skerry --help)");
+          "give a command and its file, as in: skerry nash game.toml, or skerry optimize "
+          "problem.toml (see skerry --help)");
     }
   } catch (const CLI::Success& help) {
     app.exit(help);

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "skerry/nash.hpp"
+#include "skerry/optimize.hpp"
 
 namespace skerry::cli {
 
@@ -24,7 +25,16 @@ struct NashCommand {
   Output output;
 };
 
+struct OptimizeCommand {
+  std::string problem;
+  std::optional<std::string> start;  ///< JSON, or the name of a file of it or of a table.
+  std::optional<std::string> log;
+  std::optional<std::string> front;
+  OptimizeOptions options;
+  Output output;
+};
+
 /// An `Exit` means that help or an error has been printed, and there is nothing more to do.
-std::variant<Exit, NashCommand> parse_arguments(int argc, const char* const* argv);
+std::variant<Exit, NashCommand, OptimizeCommand> parse_arguments(int argc, const char* const* argv);
 
 }  // namespace skerry::cli

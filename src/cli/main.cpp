@@ -3,6 +3,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/nash.hpp"
+#include "cli/optimize.hpp"
 
 namespace {
 
@@ -10,6 +11,9 @@ using namespace skerry;
 
 cli::Exit run(int argc, const char* const* argv) {
   const auto parsed = cli::parse_arguments(argc, argv);
+  if (const auto* command = std::get_if<cli::OptimizeCommand>(&parsed)) {
+    return cli::run_optimize(*command);
+  }
   const auto* command = std::get_if<cli::NashCommand>(&parsed);
   return command != nullptr ? cli::run_nash(*command) : std::get<cli::Exit>(parsed);
 }

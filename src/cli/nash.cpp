@@ -3,47 +3,20 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <filesystem>
 
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "io/files.hpp"
 #include "report/progress.hpp"
-#include "skerry/error.hpp"
 
 namespace skerry::cli {
-namespace {
-
-/// A slip such as `--report game.toml` must not cost the user a file.
-void check_report_path(const std::filesystem::path& path) {
-  io::require_writable(path);
-  if (std::filesystem::is_regular_file(path) && path.extension() != ".html" &&
-      path.extension() != ".htm") {
-    throw Error(
-        fmt::format("--report would replace {}; give a name that ends in .html", path.string()));
-  }
-}
-
-/// Keeps every other point once there are too many to draw.
-void add_point(std::vector<report::Point>& history, report::Point point) {
-  constexpr std::size_t max_points = 1000;
-  if (history.size() == max_points) {
-    for (std::size_t i = 0; i < max_points / 2; ++i) {
-      history[i] = history[2 * i];
-    }
-    history.resize(max_points / 2);
-  }
-  if (std::isfinite(point.y) && (history.empty() || point.y != history.back().y)) {
-    history.push_back(point);
-  }
-}
-
-}  // namespace
-
 Exit run_nash(const NashCommand& command) {
   const Game game = Game::read(command.game);
   const Output& output = command.output;
   if (output.report) {
-    check_report_path(*output.report);
+    const Destination report{"--report", *output.report};
+    const std::filesystem::path input = command.game;
+    check_destinations({&report, 1}, {&input, 1});
   }
 
   const auto profile = command.check ? read_profile(game, *command.check) : std::vector<double>();
@@ -54,7 +27,7 @@ Exit run_nash(const NashCommand& command) {
   std::vector<report::Point> history;
   if (line.enabled() || output.report) {
     options.progress = [&](const NashProgress& now) {
-      add_point(history, {static_cast<double>(now.evaluations), now.regret});
+      report::add_point(history, {static_cast<double>(now.evaluations), now.regret});
       line.show(
           now.seconds,
           fmt::format("{}  {} evaluations{}", now.stage, report::with_commas(now.evaluations),
@@ -65,7 +38,7 @@ Exit run_nash(const NashCommand& command) {
                             command.check ? check(game, profile, options) : nash(game, options)};
   line.clear();
 
-  print_result(output.json ? as_json(outcome) : as_text(outcome));
+  print_result(output.json ? as_json(outcome) : as_text(account_of(outcome)));
   if (output.report) {
     io::write_file(*output.report, as_page(outcome, history));
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/arguments.hpp"
-#include "report/page.hpp"
+#include "report/account.hpp"
 
 namespace skerry::cli {
 
@@ -17,16 +17,8 @@ struct NashOutcome {
   NashResult result;
 };
 
-/// The result in words, for a terminal and a page alike.
-struct NashAccount {
-  std::string verdict;
-  report::Rows rows;
-  std::vector<std::string> notes;
-};
-
 /// A long table loses its middle.
-NashAccount account_of(const NashOutcome& outcome);
-std::string as_text(const NashOutcome& outcome);
+report::Account account_of(const NashOutcome& outcome);
 std::string as_json(const NashOutcome& outcome);
 /// `history` is regret against evaluations.
 std::string as_page(const NashOutcome& outcome, const std::vector<report::Point>& history);

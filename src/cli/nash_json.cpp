@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "cli/json.hpp"
 #include "cli/nash.hpp"
-#include "io/files.hpp"
 #include "io/source.hpp"
 #include "io/suggest.hpp"
 #include "skerry/error.hpp"
@@ -14,9 +14,6 @@ namespace skerry::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr std::size_t max_profile_bytes = std::size_t{256} << 20;
-constexpr int max_profile_depth = 16;
 
 /// `element(i)` for each of `count`, or where there is no such list, for the only one.
 template <class F>
@@ -79,35 +76,6 @@ Json deviations_of(const Game& game, const NashResult& result) {
   });
 }
 
-nlohmann::json parse_json(const std::string& given) {
-  const std::size_t start = given.find_first_not_of(" \t\r\n");
-  const bool literal = start == std::string::npos || given[start] == '{' || given[start] == '[';
-  std::vector<std::set<std::string>> keys(max_profile_depth + 1);
-  const auto watch = [&](int depth, nlohmann::json::parse_event_t event,
-                         const nlohmann::json& parsed) {
-    if (depth >= max_profile_depth) {
-      throw Error(
-          fmt::format("the profile is nested deeper than the limit of {}", max_profile_depth));
-    }
-    if (event == nlohmann::json::parse_event_t::object_start) {
-      keys[depth + 1].clear();
-    } else if (event == nlohmann::json::parse_event_t::key &&
-               !keys[depth].insert(parsed.get<std::string>()).second) {
-      throw Error(fmt::format("the profile gives {} twice", parsed.dump()));
-    }
-    return true;
-  };
-  try {
-    return nlohmann::json::parse(
-        literal ? given : io::read_file(given == "-" ? "/dev/stdin" : given, max_profile_bytes),
-        watch, true, true);
-  } catch (const nlohmann::json::exception& error) {
-    const std::string_view what = error.what();
-    throw Error(fmt::format(R"(the profile is not JSON in UTF-8, such as {{"x": 4, "y": 0.5}}: {})",
-                            io::printable(what.substr(what.find("] ") + 2, 200))));
-  }
-}
-
 /// Calls `f(i, element)` for each of a list of `count`, or for `json` itself if `count` is 0.
 template <class F>
 void each_of(const nlohmann::json& json, int count, const std::string& name, F f) {
@@ -152,18 +120,12 @@ std::string as_json(const NashOutcome& outcome) {
     json[Json::json_pointer(result.equilibrium ? "/equilibria/0" : "/best")] =
         std::move(assessment);
   }
-  json["seed"] = outcome.command.options.seed;
-  json["device"] = name(result.device);
-  json["seconds"] = result.seconds;
-  json["startup_seconds"] = result.startup_seconds;
-  json["generations"] = result.generations;
-  json["evaluations"] = result.evaluations;
-  json["stop"] = name(result.stop);
+  add_summary(json, outcome.command.options.seed, result);
   return json.dump() + '\n';
 }
 
 std::vector<double> read_profile(const Game& game, const std::string& given) {
-  nlohmann::json json = parse_json(given);
+  nlohmann::json json = parse_json(text_or_file(given), "the profile");
   for (const char* place : {"/equilibria/0/profile", "/best/profile", "/profile"}) {
     if (const nlohmann::json::json_pointer pointer(place);
         json.contains(pointer) && json[pointer].is_object()) {

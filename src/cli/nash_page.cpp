@@ -88,13 +88,7 @@ void add_best_responses(report::Page& page, const NashOutcome& outcome) {
 
 std::string as_page(const NashOutcome& outcome, const std::vector<report::Point>& history) {
   const Game& game = outcome.game;
-  report::Page page(game.title().empty() ? "Nash equilibrium" : game.title());
-  const NashAccount account = account_of(outcome);
-  page.paragraph(account.verdict);
-  page.table(account.rows);
-  for (const std::string& note : account.notes) {
-    page.paragraph(note);
-  }
+  report::Page page = page_of(account_of(outcome), "Nash equilibrium");
   if (game.players() == 2 && game.variables() == 2) {
     add_best_responses(page, outcome);
   }

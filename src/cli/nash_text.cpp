@@ -1,17 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "cli/nash.hpp"
-#include "io/source.hpp"
 
 namespace skerry::cli {
 namespace {
 
-std::string figure(double value, int digits) {
-  return std::isfinite(value) ? fmt::format("{:.{}g}", value, digits) : "undefined";
-}
+using report::figure;
 
 std::string verdict_of(const NashOutcome& outcome) {
   const NashResult& result = outcome.result;
@@ -63,11 +59,12 @@ std::vector<std::string> row_of(const NashOutcome& outcome, int player, int vari
 
 }  // namespace
 
-NashAccount account_of(const NashOutcome& outcome) {
+report::Account account_of(const NashOutcome& outcome) {
   constexpr int max_rows = 40;
   const Game& game = outcome.game;
   const NashResult& result = outcome.result;
-  NashAccount account{verdict_of(outcome), {{"player", "strategy", "payoff", "regret"}}, {}};
+  report::Account account{
+      game.title(), verdict_of(outcome), {{"player", "strategy", "payoff", "regret"}}, {}};
   if (!result.equilibrium) {
     account.rows.front().emplace_back("best deviation");
   }
@@ -96,26 +93,8 @@ NashAccount account_of(const NashOutcome& outcome) {
   account.notes.emplace_back(
       "Regret is the best gain that a search found for a player who deviates alone. It is not a "
       "proof.");
-  const std::string startup =
-      result.device == Device::cuda
-          ? fmt::format(" ({} of it start-up)", report::duration(result.startup_seconds))
-          : "";
-  account.notes.push_back(fmt::format(
-      "{} evaluations on the {} in {}{}, with seed {}.", report::with_commas(result.evaluations),
-      result.device == Device::cuda ? "GPU" : "CPU", report::duration(result.seconds), startup,
-      outcome.command.options.seed));
+  account.notes.push_back(report::effort(result, outcome.command.options.seed));
   return account;
-}
-
-std::string as_text(const NashOutcome& outcome) {
-  const NashAccount account = account_of(outcome);
-  std::string text =
-      outcome.game.title().empty() ? "" : io::printable(outcome.game.title()) + "\n\n";
-  text += fmt::format("{}\n\n{}\n", account.verdict, report::as_text(account.rows));
-  for (const std::string& note : account.notes) {
-    text += note + '\n';
-  }
-  return text;
 }
 
 }  // namespace skerry::cli

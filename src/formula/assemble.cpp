@@ -187,9 +187,11 @@ class Assembler {
       case Kind::load: {
         const Array& array = graph_.array(node.array);
         const Code by_lane = is_row(operands[0]) ? Code::gather : Code::row;
-        return emit(
-            {.code = row ? by_lane : Code::load, .space = array.space, .offset = array.offset, .count = array.size},
-            operands);
+        return emit({.code = row ? by_lane : Code::load,
+                     .space = array.space,
+                     .offset = array.offset,
+                     .count = array.size},
+                    operands);
       }
       case Kind::exact:
         return exact(node.op, operands);

@@ -60,8 +60,10 @@ class Splitter {
         return {truth ? Condition{g_.subtract(node.args[0], node.args[1]), true} : Condition{test}};
       case Op::both:
       case Op::either:
-        return (node.op == Op::both) == truth ? join(operand(node.args[0], truth, depth), operand(node.args[1], truth, depth))
-                   : Conditions{either(merge(operand(node.args[0], truth, depth)), merge(operand(node.args[1], truth, depth)))};
+        return (node.op == Op::both) == truth
+                   ? join(operand(node.args[0], truth, depth), operand(node.args[1], truth, depth))
+                   : Conditions{either(merge(operand(node.args[0], truth, depth)),
+                                       merge(operand(node.args[1], truth, depth)))};
       case Op::select:
         return join(where(node.args[0], part(1)), where(g_.is_zero(node.args[0]), part(2)));
       default:
@@ -77,7 +79,8 @@ class Splitter {
     if (node.kind == Kind::exact && node.op == Op::select) {
       return is_comparison(node.args[1]) && is_comparison(node.args[2]);
     }
-    return g_.value(id) == 0.0 || g_.value(id) == 1.0 || (node.kind == Kind::exact && node.op >= Op::less && node.op <= Op::either);
+    return g_.value(id) == 0.0 || g_.value(id) == 1.0 ||
+           (node.kind == Kind::exact && node.op >= Op::less && node.op <= Op::either);
   }
 
   /// `and` and `or` take any number as a test.
@@ -91,7 +94,8 @@ class Splitter {
     if (strict && g_[gap].facts.whole) {
       return g_.add(gap, g_.constant(1));
     }
-    return strict ? g_.select(g_.is_zero(gap), g_.constant(std::numeric_limits<float>::min()), gap) : gap;
+    return strict ? g_.select(g_.is_zero(gap), g_.constant(std::numeric_limits<float>::min()), gap)
+                  : gap;
   }
 
   Id size(Condition c) {
@@ -120,7 +124,8 @@ class Splitter {
 
   /// A side that is undefined is as far off as can be, so that the other may still hold.
   Id distance(Condition c) {
-    return g_.select(g_.apply(Op::equal, c.amount, c.amount), c.amount, g_.constant(identity(Op::minimum)));
+    return g_.select(g_.apply(Op::equal, c.amount, c.amount), c.amount,
+                     g_.constant(identity(Op::minimum)));
   }
 
   Condition either(Condition a, Condition b) {

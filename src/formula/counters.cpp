@@ -104,9 +104,10 @@ std::vector<double> tabulate(Graph& graph, Located formula, std::vector<Loop> ax
   return values;
 }
 
-Subscript checked_subscript(Graph& graph, const Place& place, Located subscript, std::string_view name,
-                     int count) {
-  const std::string rule = fmt::format("the subscript of {} must be a whole number from 1 to {}", name, count);
+Subscript checked_subscript(Graph& graph, const Place& place, Located subscript,
+                            std::string_view name, int count) {
+  const std::string rule =
+      fmt::format("the subscript of {} must be a whole number from 1 to {}", name, count);
   const Node node = graph[subscript.id];
   const Id position = graph.subtract(subscript.id, graph.constant(1));
   Id valid = graph.constant(1);
@@ -116,7 +117,8 @@ Subscript checked_subscript(Graph& graph, const Place& place, Located subscript,
   } else if (node.kind == Kind::load && !node.facts.whole) {
     throw FormulaError(subscript.text, rule + "; make this an integer variable, or round it");
   } else if ((node.facts.most < 1 || node.facts.least > count) && graph.value(place.guard) == 1.0) {
-    throw FormulaError(subscript.text, fmt::format("this is from {} to {}, but {}", node.facts.least, node.facts.most, rule));
+    throw FormulaError(subscript.text, fmt::format("this is from {} to {}, but {}",
+                                                   node.facts.least, node.facts.most, rule));
   } else if (!node.facts.whole || node.facts.least < 1 || node.facts.most > count) {
     valid = graph.within(position, count);
   }

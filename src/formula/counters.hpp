@@ -24,7 +24,7 @@ struct Counter {
 /// Where in a formula something stands.
 struct Place {
   std::vector<Counter> counters;
-  Id guard = no_node;  ///< False wherever an `if` or a range's end keeps it from mattering.
+  Id guard = no_node;     ///< False wherever an `if` or a range's end keeps it from mattering.
   bool discrete = false;  ///< Whether subscripts may depend on variables.
 };
 
@@ -43,8 +43,8 @@ struct Subscript {
 };
 
 /// For a subscript from 1 into `name`, which has `count` elements.
-Subscript checked_subscript(Graph& graph, const Place& place, Located subscript, std::string_view name,
-                     int count);
+Subscript checked_subscript(Graph& graph, const Place& place, Located subscript,
+                            std::string_view name, int count);
 
 /// A loop for `first..last`. Its length is fixed; one that would vary is masked by `live`.
 Range checked_range(Graph& graph, const Place& place, Located first, Located last, int level);

@@ -60,7 +60,8 @@ evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain)
 
 /// Whether a group's loops may be written out in full, so that its brood can stay in registers.
 bool unrolls(const Group& group, const detail::KernelShape& shape) {
-  return shape.lodging == cuda::Lodging::registers && group.program.operations <= max_unrolled_operations;
+  return shape.lodging == cuda::Lodging::registers &&
+         group.program.operations <= max_unrolled_operations;
 }
 
 }  // namespace
@@ -84,7 +85,8 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
       }
       prepare += tables.text + "return;\n}\n";
     }
-    CudaWriter payoff(graph, {.gene = "*colony.brood.gene({}, i)", .unrolled = unrolls(group, shape) ? group.width : 0});
+    CudaWriter payoff(graph, {.gene = "*colony.brood.gene({}, i)",
+                              .unrolled = unrolls(group, shape) ? group.width : 0});
     payoff.line("{}\nconst int c{} = member;", enter, member_level);
     payoff.formulas(group.fitness.roots, Loop{member_level}.bit());
     payoff.line("*colony.brood.fitness(i) = v{};\nreturn;\n}}", group.fitness.roots.front());

@@ -43,7 +43,8 @@ void CudaWriter::formulas(std::span<const Id> roots, std::uint32_t given) {
         break;
       case Step::Kind::open: {
         const bool own = std::ranges::any_of(starting, [&](Id x) { return graph_[x].own; });
-        const bool shared = style_.crew && own && sharing.empty() && node.loop.count >= least_shared_turns;
+        const bool shared =
+            style_.crew && own && sharing.empty() && node.loop.count >= least_shared_turns;
         open(node.loop, own, shared);
         if (shared) {
           sharing = starting;
@@ -58,7 +59,8 @@ void CudaWriter::formulas(std::span<const Id> roots, std::uint32_t given) {
         line("}}");
         if (!sharing.empty() && sharing.front() == id) {
           for (const Id total : std::exchange(sharing, {})) {
-            line("v{0} = crew.template fold<Op({1})>(v{0});", total, static_cast<int>(graph_[total].op));
+            line("v{0} = crew.template fold<Op({1})>(v{0});", total,
+                 static_cast<int>(graph_[total].op));
           }
         }
         break;
@@ -75,29 +77,29 @@ void CudaWriter::open(Loop loop, bool own, bool shared) {
   longest_shared = std::max(longest_shared, shared ? loop.count : 1);
 }
 
-  void CudaWriter::table(const ContextTable& entry) {
-    const Table& table = entry.table;
-    const int rows = table.rows() / table.members();
-    line("for (int r = threadIdx.x; r < {}; r += blockDim.x) {{", rows);
-    line("const int row = r + {};", table.members() > 1 ? fmt::format("member*{}", rows) : "0");
-    line("double folded = {};", literal(identity(table.op)));
-    line("for (int at = row*{0}; at < (row + 1)*{0}; ++at) {{", table.row_length());
-    std::uint32_t given = 0;
-    int inner = 1;
-    for (auto axis = table.axes.rbegin(); axis != table.axes.rend(); inner *= axis->count, ++axis) {
-      line("const int c{} = at/{} % {};", axis->level, inner, axis->count);
-      given |= axis->bit();
-    }
-    formulas({&table.root, 1}, given);
-    if (table.fold == Fold::none) {
-      line("folded = v{};", table.root);
-    } else {
-      line("folded = apply<Op({}), Scalar<double>, double>(folded, v{});",
-           static_cast<int>(table.op), table.root);
-    }
-    line("context[{} + {}] = folded;", entry.offset, table.fold == Fold::running ? "at" : "row");
-    line("}}\n}}\n__syncthreads();");
+void CudaWriter::table(const ContextTable& entry) {
+  const Table& table = entry.table;
+  const int rows = table.rows() / table.members();
+  line("for (int r = threadIdx.x; r < {}; r += blockDim.x) {{", rows);
+  line("const int row = r + {};", table.members() > 1 ? fmt::format("member*{}", rows) : "0");
+  line("double folded = {};", literal(identity(table.op)));
+  line("for (int at = row*{0}; at < (row + 1)*{0}; ++at) {{", table.row_length());
+  std::uint32_t given = 0;
+  int inner = 1;
+  for (auto axis = table.axes.rbegin(); axis != table.axes.rend(); inner *= axis->count, ++axis) {
+    line("const int c{} = at/{} % {};", axis->level, inner, axis->count);
+    given |= axis->bit();
   }
+  formulas({&table.root, 1}, given);
+  if (table.fold == Fold::none) {
+    line("folded = v{};", table.root);
+  } else {
+    line("folded = apply<Op({}), Scalar<double>, double>(folded, v{});", static_cast<int>(table.op),
+         table.root);
+  }
+  line("context[{} + {}] = folded;", entry.offset, table.fold == Fold::running ? "at" : "row");
+  line("}}\n}}\n__syncthreads();");
+}
 
 /// Addresses are worked out in integers, which the compiler folds when it unrolls a loop.
 void CudaWriter::note_if_integer(Id id, const Node& node) {
@@ -124,10 +126,10 @@ std::string CudaWriter::expression(Id id, const Node& node) const {
     case Kind::load: {
       const Array& array = graph_.array(node.array);
       // Spare threads may hold values that no candidate has.
-      const std::string address =
-          graph_[node.args[0]].own
-              ? fmt::format("{} + clamp(int(v{}), 0, {})", array.offset, node.args[0], array.size - 1)
-              : fmt::format("{} + int(v{})", array.offset, node.args[0]);
+      const std::string address = graph_[node.args[0]].own
+                                      ? fmt::format("{} + clamp(int(v{}), 0, {})", array.offset,
+                                                    node.args[0], array.size - 1)
+                                      : fmt::format("{} + int(v{})", array.offset, node.args[0]);
       return array.space == Space::own
                  ? fmt::format(fmt::runtime(style_.gene), address)
                  : fmt::format("{}[{}]", spaces.at(static_cast<int>(array.space)), address);

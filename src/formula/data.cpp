@@ -28,11 +28,13 @@ Parameter Sheet::column(Graph& graph, std::string_view name) {
     }
     if (matches == 0) {
       const std::vector<std::string_view> known(all.begin(), all.end());
-      throw FormulaError(name, fmt::format("the table has no column '{}'; {}", name, io::suggest(name, known)));
+      throw FormulaError(
+          name, fmt::format("the table has no column '{}'; {}", name, io::suggest(name, known)));
     }
     column = std::ranges::find(all, name) - all.begin();
   }
-  return used_[std::string(name)] = {{rows()}, graph.add_constants(table_.complete_numbers(*column))};
+  return used_[std::string(name)] = {{rows()},
+                                     graph.add_constants(table_.complete_numbers(*column))};
 }
 
 Parameter Sheet::matrix(Graph& graph, std::string_view name) {

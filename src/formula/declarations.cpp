@@ -9,7 +9,6 @@
 #include "formula/data.hpp"
 #include "formula/lexer.hpp"
 #include "formula/parser.hpp"
-#include "io/files.hpp"
 
 namespace skerry::formula {
 namespace {
@@ -30,7 +29,9 @@ std::vector<io::TomlFile::Entry> section(const io::TomlFile& file, std::string_v
 
 }  // namespace
 
-Declarations::Declarations(const io::TomlFile& file, const std::filesystem::path& folder, Graph& graph) : file_(file), graph_(graph) {
+Declarations::Declarations(const io::TomlFile& file, const std::filesystem::path& folder,
+                           Graph& graph)
+    : file_(file), graph_(graph) {
   for (const auto [name, node] : section(file, "data")) {
     declare(name->str(), name->source(), read_data(*node, folder));
   }
@@ -50,7 +51,8 @@ Declarations::Declarations(const io::TomlFile& file, const std::filesystem::path
   }
 }
 
-std::shared_ptr<Sheet> Declarations::read_data(const toml::node& node, const std::filesystem::path& folder) {
+std::shared_ptr<Sheet> Declarations::read_data(const toml::node& node,
+                                               const std::filesystem::path& folder) {
   const toml::node* name = &node;
   io::TableOptions options;
   if (const toml::table* details = node.as_table()) {
@@ -67,14 +69,10 @@ std::shared_ptr<Sheet> Declarations::read_data(const toml::node& node, const std
       options.header = file_.flag(*header);
     }
   }
-  const std::filesystem::path path = folder / file_.string(*name, R"(a file's name in quotes, such as "heights.csv")");
-  std::string text;
-  try {
-    text = io::read_file(path, io::Table::max_bytes);
-  } catch (const Error& error) {
-    file_.fail(name->source(), error.what());
-  }
-  auto sheet = std::make_shared<Sheet>(io::Table(path.string(), std::move(text), options));
+  const std::filesystem::path path =
+      folder / file_.string(*name, R"(a file's name in quotes, such as "heights.csv")");
+  auto sheet =
+      std::make_shared<Sheet>(file_.at(*name, [&] { return io::Table::read(path, options); }));
   if (sheet->rows() == 0) {
     file_.fail(name->source(), "this table has no rows under its names");
   }
@@ -82,7 +80,8 @@ std::shared_ptr<Sheet> Declarations::read_data(const toml::node& node, const std
   return sheet;
 }
 
-void Declarations::declare(std::string_view name, const toml::source_region& where, const Symbol& symbol) {
+void Declarations::declare(std::string_view name, const toml::source_region& where,
+                           const Symbol& symbol) {
   if (!is_name(name)) {
     file_.fail(where,
                fmt::format("'{}' cannot be a name: use letters, digits and _, start with a letter, "
@@ -95,7 +94,7 @@ void Declarations::declare(std::string_view name, const toml::source_region& whe
   } else if (!fresh) {
     constexpr std::array kinds{"a parameter", "a definition", "a variable", "a table"};
     file_.fail(where, fmt::format("'{}' is already {}; give each its own name", name,
-                                          kinds.at(known->second.index())));
+                                  kinds.at(known->second.index())));
   }
 }
 
@@ -138,15 +137,13 @@ Id Declarations::formula(const toml::node& node, Viewpoint viewpoint) {
     return graph_.constant(real->get());
   }
   const std::string_view text = file_.string(node, fmt::format("a number, or {}", a_formula));
-  try {
-    return parse(graph_, names_, viewpoint, text);
-  } catch (const FormulaError& error) {
-    file_.fail_within(error.where, error.what());
-  } catch (const io::LocatedError&) {
-    throw;
-  } catch (const Error& error) {
-    file_.fail(node.source(), error.what());
-  }
+  return file_.at(node, [&] {
+    try {
+      return parse(graph_, names_, viewpoint, text);
+    } catch (const FormulaError& error) {
+      file_.fail_within(error.where, error.what());
+    }
+  });
 }
 
 std::vector<double> Declarations::numbers(const toml::node& node, Viewpoint viewpoint) {
@@ -156,13 +153,9 @@ std::vector<double> Declarations::numbers(const toml::node& node, Viewpoint view
     if (graph_[id].variable) {
       file_.fail(node.source(), "this cannot depend on a variable; use numbers and parameters");
     }
-    try {
-      values = tabulate(graph_, {id, {}},
-                        viewpoint.members > 1 ? std::vector<Loop>{{member_level, viewpoint.members}}
-                                              : std::vector<Loop>{});
-    } catch (const Error& error) {
-      file_.fail(node.source(), error.what());
-    }
+    const auto axes = viewpoint.members > 1 ? std::vector<Loop>{{member_level, viewpoint.members}}
+                                            : std::vector<Loop>{};
+    values = file_.at(node, [&] { return tabulate(graph_, {id, {}}, axes); });
   }
   for (const double value : values) {
     if (!(std::abs(value) <= max_bound)) {
@@ -238,8 +231,9 @@ Declarations::Owned Declarations::add_variables(const toml::node& table, Viewpoi
   const int profile_array = graph_.add_array({Space::profile, first, owned.width * members, true});
   for (std::size_t v = 0; v < entries.size(); ++v) {
     const auto& [name, size, offset] = owned.variables[v];
-    declare(name, entries[v].key->source(), Variable{owner.group, owner.members, size, owned.width, offset,
-                                      profile_array, own_array});
+    declare(
+        name, entries[v].key->source(),
+        Variable{owner.group, owner.members, size, owned.width, offset, profile_array, own_array});
   }
   for (int member = 0; member < members; ++member) {
     for (std::size_t v = 0; v < entries.size(); ++v) {

@@ -118,7 +118,8 @@ Id Graph::intern(const Term& term) {
     node.facts = facts_of(term.op, facts[0], facts[1], facts[2]);
   }
   // A test that the bounds settle stays a test, as a constraint needs the amount that it fails by.
-  if (term.kind != Kind::constant && node.facts.least == node.facts.most && !(node.variable && discrete)) {
+  if (term.kind != Kind::constant && node.facts.least == node.facts.most &&
+      !(node.variable && discrete)) {
     return constant(node.facts.least);
   }
   // Only facts that come from whole variables hold in every precision.

@@ -31,7 +31,9 @@ const double* context = constants + {};
 }  // namespace
 
 FormulaModel::FormulaModel(Graph graph, std::span<const Id> outputs, std::string identity)
-    : graph_(std::move(graph)), identity_(std::move(identity)), context_(graph_.constants().size()) {
+    : graph_(std::move(graph)),
+      identity_(std::move(identity)),
+      context_(graph_.constants().size()) {
   // With no rivals, whatever does not depend on the candidate is worked out once and for all.
   int size = 0;
   const Hoisted hoisted = hoist(graph_, outputs, size);
@@ -47,7 +49,8 @@ FormulaModel::FormulaModel(Graph graph, std::span<const Id> outputs, std::string
 
   for (const Id id : walk(graph_, outputs_, [&](Id x) { return graph_[x].own; })) {
     const Node node = graph_[id];
-    wide_ = wide_ || (node.facts.whole && std::max(-node.facts.least, node.facts.most) >= largest_whole_float);
+    wide_ = wide_ || (node.facts.whole &&
+                      std::max(-node.facts.least, node.facts.most) >= largest_whole_float);
     if (node.kind == Kind::load && graph_.array(node.array).space == Space::own) {
       inputs_ = std::max(inputs_, graph_.array(node.array).offset + graph_.array(node.array).size);
     }
@@ -57,11 +60,12 @@ FormulaModel::FormulaModel(Graph graph, std::span<const Id> outputs, std::string
 template <class Value>
 void FormulaModel::run(const detail::Trials<Value>& trials) const {
   const double* constants = graph_.constants().data();
-  program_.program.run({{constants, nullptr, constants + context_}}, trials.values, trials.stride, 0,
-                       trials.count, trials.outputs);
+  program_.program.run({{constants, nullptr, constants + context_}}, trials.values, trials.stride,
+                       0, trials.count, trials.outputs);
 }
 
-bool FormulaModel::evaluate(const detail::Trials<double>& trials, const detail::Run& the_run) const {
+bool FormulaModel::evaluate(const detail::Trials<double>& trials,
+                            const detail::Run& the_run) const {
   const bool slow = program_.operations * trials.count > operations_between_halts;
   const int step = slow ? block : trials.count;
   for (int first = 0; first < trials.count; first += step) {
@@ -116,20 +120,24 @@ std::optional<double> FormulaModel::nanoseconds() const {
 
 std::optional<detail::GpuModel> FormulaModel::gpu() const {
   const auto write = [this](int unrolled) {
-    CudaWriter writer(graph_, {.gene = "x[{}]",
-                               .real = wide_ ? "double" : "Value",
-                               .unrolled = program_.operations <= max_unrolled_operations ? unrolled : 0,
-                               .crew = true});
+    CudaWriter writer(graph_,
+                      {.gene = "x[{}]",
+                       .real = wide_ ? "double" : "Value",
+                       .unrolled = program_.operations <= max_unrolled_operations ? unrolled : 0,
+                       .crew = true});
     writer.formulas(outputs_, 0);
     for (std::size_t j = 0; j < outputs_.size(); ++j) {
       writer.line("out[{}] = Value(v{});", j, outputs_[j]);
     }
     return writer;
   };
-  return detail::GpuModel{
-      .source = [=, this](int unrolled) { return fmt::format(frame, outputs_.size(), context_, write(unrolled).text); },
-      .constants = graph_.constants(),
-      .longest_loop = write(0).longest_shared};
+  return detail::GpuModel{.source =
+                              [=, this](int unrolled) {
+                                return fmt::format(frame, outputs_.size(), context_,
+                                                   write(unrolled).text);
+                              },
+                          .constants = graph_.constants(),
+                          .longest_loop = write(0).longest_shared};
 }
 
 }  // namespace skerry::formula

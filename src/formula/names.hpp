@@ -45,9 +45,9 @@ using Names = std::map<std::string, Symbol, std::less<>>;
 
 /// Whose formula is being read.
 struct Viewpoint {
-  int group = -1;       ///< Nobody's.
-  int members = 0;      ///< 0 where there is no `me`.
-  bool unused = false;  ///< Nothing will evaluate it, so no subscript can be out of range.
+  int group = -1;         ///< Nobody's.
+  int members = 0;        ///< 0 where there is no `me`.
+  bool unused = false;    ///< Nothing will evaluate it, so no subscript can be out of range.
   bool discrete = false;  ///< Variables may be whole numbers, and so subscripts.
 };
 

@@ -23,8 +23,9 @@ namespace {
 constexpr int max_nesting = 200;
 constexpr int max_ranges = 8;
 
-const std::map<std::string_view, Op> reductions{
-    {"sum", Op::add}, {"prod", Op::multiply}, {"min", Op::minimum}, {"max", Op::maximum}, {"all", Op::minimum}, {"any", Op::maximum}};
+const std::map<std::string_view, Op> reductions{{"sum", Op::add},     {"prod", Op::multiply},
+                                                {"min", Op::minimum}, {"max", Op::maximum},
+                                                {"all", Op::minimum}, {"any", Op::maximum}};
 
 /// What a formula shares with the definitions that it uses.
 struct Reading {
@@ -335,11 +336,14 @@ class Parser {
     }
     const std::string_view stem = name.text.substr(0, name.text.find('.'));
     const auto found = reading_.names.find(stem);
-    if (found != reading_.names.end() && std::holds_alternative<std::shared_ptr<Sheet>>(found->second)) {
+    if (found != reading_.names.end() &&
+        std::holds_alternative<std::shared_ptr<Sheet>>(found->second)) {
       return element(name, part_of(*std::get<std::shared_ptr<Sheet>>(found->second), name, stem));
     }
     if (stem != name.text) {
-      throw FormulaError(stem, fmt::format(R"({0} is no table; name one under [data], as in {0} = "file.csv")", stem));
+      throw FormulaError(
+          stem,
+          fmt::format(R"({0} is no table; name one under [data], as in {0} = "file.csv")", stem));
     }
     if (found == reading_.names.end()) {
       return name.text == "pi" || name.text == "π" ? g_.constant(std::numbers::pi) : unknown(name);
@@ -358,7 +362,8 @@ class Parser {
       return sheet.column(g_, name.text.substr(stem.size() + 1));
     }
     if (peek().meaning != "[") {
-      fail(name, fmt::format("{0} is a table; name a column, as in {0}.{1}[1]", stem, sheet.spellings().back()));
+      fail(name, fmt::format("{0} is a table; name a column, as in {0}.{1}[1]", stem,
+                             sheet.spellings().back()));
     }
     return sheet.matrix(g_, stem);
   }
@@ -375,7 +380,8 @@ class Parser {
       at.push_back(subscript.address);
     }
     const auto* variable = std::get_if<Variable>(&symbol);
-    const Id value = variable != nullptr ? read(*variable, at) : g_.load(std::get<Parameter>(symbol).array, address);
+    const Id value = variable != nullptr ? read(*variable, at)
+                                         : g_.load(std::get<Parameter>(symbol).array, address);
     return g_.select(valid, value, g_.constant(std::numeric_limits<double>::quiet_NaN()));
   }
 

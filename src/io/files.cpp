@@ -22,11 +22,6 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
-[[noreturn]] void fail(std::string_view verb, const fs::path& path, int code = errno) {
-  throw Error(
-      fmt::format("cannot {} {}: {}", verb, path.string(), std::generic_category().message(code)));
-}
-
 bool put(std::FILE* file, std::string_view bytes) {
   return file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
          std::fflush(file) == 0;
@@ -43,24 +38,29 @@ fs::path resolve(const fs::path& path) {
   std::error_code error;
   fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
   if (error) {
-    fail("write", path, error.value());
+    fail_to("write", path, error.value());
   }
   return target;
 }
 
 }  // namespace
 
+void fail_to(std::string_view verb, const fs::path& path, int code) {
+  throw Error(
+      fmt::format("cannot {} {}: {}", verb, path.string(), std::generic_category().message(code)));
+}
+
 std::string read_file(const fs::path& path, std::size_t limit) {
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) {
-    fail("read", path);
+    fail_to("read", path);
   }
   std::string bytes;
   std::array<char, 1 << 14> chunk{};
   while (std::feof(file.get()) == 0) {
     bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
     if (std::ferror(file.get()) != 0) {
-      fail("read", path);
+      fail_to("read", path);
     }
     if (bytes.size() > limit) {
       throw Error(fmt::format("{} is larger than the limit of {} MiB", path.string(), limit >> 20));
@@ -75,18 +75,18 @@ void require_writable(const fs::path& path) {
   }
   const fs::path target = resolve(path);
   if (fs::is_directory(target)) {
-    fail("write", path, EISDIR);
+    fail_to("write", path, EISDIR);
   }
   if (access(target.parent_path().c_str(), W_OK) != 0 ||
       (fs::exists(target) && access(target.c_str(), W_OK) != 0)) {
-    fail("write", path);
+    fail_to("write", path);
   }
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
   if (is_stream(path)) {
     if (!put(File(std::fopen(path.c_str(), "wb")).get(), bytes)) {
-      fail("write", path);
+      fail_to("write", path);
     }
     return;
   }
@@ -95,7 +95,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
       target.parent_path() / fmt::format(".skerry-{:08x}", std::random_device{}());
   const File file(std::fopen(draft.c_str(), "wbx"));
   if (!file) {
-    fail("write", path);
+    fail_to("write", path);
   }
   std::error_code ignored;
   if (const auto old = fs::status(target, ignored); fs::exists(old)) {
@@ -105,7 +105,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
       std::rename(draft.c_str(), target.c_str()) != 0) {
     const int code = errno;
     fs::remove(draft, ignored);
-    fail("write", path, code);
+    fail_to("write", path, code);
   }
 }
 

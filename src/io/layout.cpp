@@ -78,7 +78,8 @@ std::size_t first_row(const Sample& taken, std::size_t width) {
     return body == rows.end() || body == rows.begin() ? 0 : body - rows.begin() - 1;
   }
   const auto spans = std::ranges::find_if(rows, [&](const Sample::Row& row) {
-    return row.cells >= width && (2 * row.filled > width || row.indented || row.numbers == row.filled);
+    return row.cells >= width &&
+           (2 * row.filled > width || row.indented || row.numbers == row.filled);
   });
   return spans == rows.end() ? 0 : spans - rows.begin();
 }
@@ -107,7 +108,8 @@ Layout find_layout(const Source& source, std::optional<bool> header) {
                 "which with header = true or header = false");
   }
   // An empty corner, as pandas writes, marks a row of names even if they are numbers.
-  const bool corner = first.indented && std::ranges::count(taken.rows, true, &Sample::Row::indented) == 1;
+  const bool corner =
+      first.indented && std::ranges::count(taken.rows, true, &Sample::Row::indented) == 1;
   return {taken.separator, first.start, std::max(width, first.reach),
           header.value_or(first.numbers < first.filled || corner)};
 }

@@ -37,7 +37,8 @@ std::string_view trim(std::string_view text) {
   constexpr std::string_view no_break = "\u00a0";
   while (skip_any(text, {" ", "\t", "\r", "\n", no_break})) {
   }
-  while (!text.empty() && (static_cast<unsigned char>(text.back()) <= ' ' || text.ends_with(no_break))) {
+  while (!text.empty() &&
+         (static_cast<unsigned char>(text.back()) <= ' ' || text.ends_with(no_break))) {
     text.remove_suffix(text.ends_with(no_break) ? no_break.size() : 1);
   }
   return text;
@@ -54,7 +55,8 @@ std::optional<double> read_number(std::string_view text, char decimal) {
   }
   const std::string_view first = take_digits(text);
   plain += first;
-  while (skip_any(text, {decimal == '.' ? "," : ".", " ", "\u00a0", "\u202f", "\u2009", "'", "’"})) {
+  while (
+      skip_any(text, {decimal == '.' ? "," : ".", " ", "\u00a0", "\u202f", "\u2009", "'", "’"})) {
     const std::string_view group = take_digits(text);
     if (group.size() != 3 || first.empty() || first.size() > 3 || first[0] == '0') {
       return std::nullopt;

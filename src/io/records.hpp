@@ -13,7 +13,9 @@ struct Cell {
   std::uint32_t begin = 0;
   std::uint32_t size = 0;
 
-  [[nodiscard]] std::string_view in(std::string_view text) const { return text.substr(begin, size); }
+  [[nodiscard]] std::string_view in(std::string_view text) const {
+    return text.substr(begin, size);
+  }
 };
 
 using Record = std::vector<Cell>;

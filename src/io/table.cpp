@@ -10,6 +10,7 @@
 #include "io/files.hpp"
 #include "io/layout.hpp"
 #include "io/numbers.hpp"
+#include "io/suggest.hpp"
 
 namespace skerry::io {
 namespace {
@@ -67,8 +68,9 @@ Table::Table(std::string name, std::string text, TableOptions options)
     cells_.insert(cells_.end(), record.begin(), record.end());
   }
   if (records.broken()) {
-    source_.fail(records.position(), records.position(),
-                 R"(this quote is not closed at the end of its cell; write a quote inside one as "")");
+    source_.fail(
+        records.position(), records.position(),
+        R"(this quote is not closed at the end of its cell; write a quote inside one as "")");
   }
   refuse_totals();
 }
@@ -92,6 +94,15 @@ std::optional<int> Table::find(std::string_view name) const {
                  fmt::format("two columns are called {}; rename one", name));
   }
   return found - names_.begin();
+}
+
+int Table::column(std::string_view name) const {
+  if (const auto found = find(name)) {
+    return *found;
+  }
+  const std::vector<std::string_view> known(names_.begin(), names_.end());
+  source_.fail(header_.front().begin, header_.front().begin,
+               fmt::format("the table has no column '{}'; {}", name, suggest(name, known)));
 }
 
 std::string Table::text(int row, int column) const {
@@ -158,7 +169,8 @@ std::vector<double> Table::numbers(int column) const {
     if (!value && !is_missing(text)) {
       fail(row, column,
            is_number(text)
-               ? fmt::format("the decimal mark in {} is '{}', so '{}' is no number", names_[column], mark, text)
+               ? fmt::format("the decimal mark in {} is '{}', so '{}' is no number", names_[column],
+                             mark, text)
                : fmt::format("{} needs a plain number here, but has '{}'", names_[column], text));
     }
     values[row] = value.value_or(std::numeric_limits<double>::quiet_NaN());

@@ -33,6 +33,8 @@ class Table {
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   /// It is an error if two columns have the name.
   [[nodiscard]] std::optional<int> find(std::string_view name) const;
+  /// The same, where it is also an error if none has.
+  [[nodiscard]] int column(std::string_view name) const;
 
   [[nodiscard]] std::string text(int row, int column) const;
   /// Whether any of its cells is a number.

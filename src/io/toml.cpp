@@ -154,6 +154,18 @@ std::vector<TomlFile::Entry> TomlFile::entries(const toml::table& table) {
   return all;
 }
 
+std::vector<const toml::node*> TomlFile::one_or_many(const toml::node* node) {
+  std::vector<const toml::node*> all;
+  if (node != nullptr && node->is_array()) {
+    for (const toml::node& entry : *node->as_array()) {
+      all.push_back(&entry);
+    }
+  } else if (node != nullptr) {
+    all.push_back(node);
+  }
+  return all;
+}
+
 void TomlFile::allow_keys(const toml::table& table,
                           std::initializer_list<std::string_view> keys) const {
   for (const auto [key, value] : entries(table)) {

@@ -30,6 +30,9 @@ class TomlFile {
   /// In the order of the file.
   static std::vector<Entry> entries(const toml::table& table);
 
+  /// The entries of a list, or anything else by itself. None for null.
+  static std::vector<const toml::node*> one_or_many(const toml::node* node);
+
   /// Refuses any other key, and offers the nearest of these.
   void allow_keys(const toml::table& table, std::initializer_list<std::string_view> keys) const;
 
@@ -41,6 +44,18 @@ class TomlFile {
   [[nodiscard]] const toml::table& table(const toml::node& node, std::string_view wanted) const;
   [[nodiscard]] std::string_view string(const toml::node& node, std::string_view wanted) const;
   [[nodiscard]] bool flag(const toml::node& node) const;
+
+  /// The result of `f`. An error that has no place yet gets that of `node`.
+  template <class F>
+  auto at(const toml::node& node, F f) const {
+    try {
+      return f();
+    } catch (const LocatedError&) {
+      throw;
+    } catch (const Error& error) {
+      fail(node.source(), error.what());
+    }
+  }
 
   [[noreturn]] void fail(const toml::source_region& where, std::string_view message) const;
   /// `part` points into one of the file's string values.

@@ -36,31 +36,6 @@ std::string fault_in(const Variable& variable, std::span<const double> values, s
   return repeats ? "unlike the permutation's other entries" : "";
 }
 
-void check_start(const Problem& problem, const Start& start, std::size_t number) {
-  const std::string which =
-      problem.starts.size() == 1 ? "the starting point" : fmt::format("starting point {}", number);
-  if (std::cmp_not_equal(start.x.size(), problem.size())) {
-    throw Error(fmt::format("{} has {} numbers, but the problem has {}", which, start.x.size(),
-                            problem.size()));
-  }
-  if (!start.outputs.empty() &&
-      std::cmp_not_equal(start.outputs.size(), problem.goals().outputs())) {
-    throw Error(fmt::format("{} has {} outputs, but the problem has {}", which,
-                            start.outputs.size(), problem.goals().outputs()));
-  }
-  int first = 0;
-  for (const Variable& variable : problem.variables()) {
-    const auto values = std::span(start.x).subspan(first, variable.count());
-    for (int k = 0; k < variable.count(); ++k) {
-      if (const std::string rule = fault_in(variable, values, k); !rule.empty()) {
-        throw Error(fmt::format("{} has {} = {}, but it must be {}", which,
-                                problem.name_of(first + k), values[k], rule));
-      }
-    }
-    first += variable.count();
-  }
-}
-
 void check_shape(const Problem& problem, const OptimizeOptions& options) {
   if (options.algorithm == Algorithm::both) {
     throw Error("the algorithm `both` is for evolve_reals; `automatic` is the portfolio");
@@ -95,6 +70,29 @@ void check_limits(const Problem& problem, const OptimizeOptions& options) {
 
 }  // namespace
 
+void check_start(const Problem& problem, const Start& start, std::string_view which) {
+  if (std::cmp_not_equal(start.x.size(), problem.size())) {
+    throw Error(fmt::format("{} has {} numbers, but the problem has {}", which, start.x.size(),
+                            problem.size()));
+  }
+  if (!start.outputs.empty() &&
+      std::cmp_not_equal(start.outputs.size(), problem.goals().outputs())) {
+    throw Error(fmt::format("{} has {} outputs, but the problem has {}", which,
+                            start.outputs.size(), problem.goals().outputs()));
+  }
+  int first = 0;
+  for (const Variable& variable : problem.variables()) {
+    const auto values = std::span(start.x).subspan(first, variable.count());
+    for (int k = 0; k < variable.count(); ++k) {
+      if (const std::string rule = fault_in(variable, values, k); !rule.empty()) {
+        throw Error(fmt::format("{} has {} = {}, but it must be {}", which,
+                                problem.name_of(first + k), values[k], rule));
+      }
+    }
+    first += variable.count();
+  }
+}
+
 void check_search(const Problem& problem, const OptimizeOptions& options) {
   check_shape(problem, options);
   check_limits(problem, options);
@@ -102,7 +100,9 @@ void check_search(const Problem& problem, const OptimizeOptions& options) {
     throw Error("the problem's `objectives` must have one entry for each of its goals' objectives");
   }
   for (std::size_t number = 1; const Start& start : problem.starts) {
-    check_start(problem, start, number++);
+    check_start(problem, start,
+                problem.starts.size() == 1 ? "the starting point"
+                                           : fmt::format("starting point {}", number++));
   }
   if (options.precision == Precision::f32) {
     for (const Variable& variable : problem.variables()) {

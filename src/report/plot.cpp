@@ -118,6 +118,19 @@ std::string draw(Series::Style style, const std::vector<Point>& pixels, std::siz
 
 }  // namespace
 
+void add_point(std::vector<Point>& history, Point point) {
+  constexpr std::size_t max_points = 1000;
+  if (history.size() == max_points) {
+    for (std::size_t i = 0; i < max_points / 2; ++i) {
+      history[i] = history[2 * i];
+    }
+    history.resize(max_points / 2);
+  }
+  if (std::isfinite(point.y) && (history.empty() || point.y != history.back().y)) {
+    history.push_back(point);
+  }
+}
+
 std::string as_svg(const Plot& plot) {
   const Scale x(plot.x, left, right);
   const Scale y(plot.y, bottom, top);

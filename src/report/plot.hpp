@@ -39,6 +39,9 @@ struct Plot {
   std::vector<Series> series;  ///< Up to three.
 };
 
+/// Adds a finite value that has changed. Keeps every other point once there are too many to draw.
+void add_point(std::vector<Point>& history, Point point);
+
 std::string as_svg(const Plot& plot);
 
 }  // namespace skerry::report

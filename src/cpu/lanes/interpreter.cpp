@@ -156,7 +156,8 @@ class Machine {
         take(own_row);
         break;
       case Code::output:
-        store(reinterpret_cast<Real*>(call_.out + first_ + std::ptrdiff_t{in.offset} * call_.stride));
+        store(
+            reinterpret_cast<Real*>(call_.out + first_ + std::ptrdiff_t{in.offset} * call_.stride));
         break;
       case Code::gather:
         gather(in, own_row);
@@ -174,9 +175,8 @@ class Machine {
 
   /// Spare lanes may hold anything, so every address is kept inside the array.
   SKERRY_INLINE void gather(const Instruction& in, Real* room) {
-    update([last = L::real(in.count - 1)](Real at, int /*i*/) SKERRY_LAMBDA {
-      return at > Real{} ? kernel::lesser(at, last) : Real{};
-    });
+    update([last = L::real(in.count - 1)](Real at, int /*i*/)
+               SKERRY_LAMBDA { return at > Real{} ? kernel::lesser(at, last) : Real{}; });
     store(room);
     auto* const lanes = reinterpret_cast<Value*>(room);
     if (in.space == Space::own && call_.rows != nullptr) {

@@ -1,0 +1,120 @@
+#include "cli/optimize.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "cli/console.hpp"
+#include "cli/json.hpp"
+#include "cli/outputs.hpp"
+#include "io/files.hpp"
+#include "optimize/log.hpp"
+#include "report/progress.hpp"
+
+namespace skerry::cli {
+namespace {
+
+/// A table that is no front is somebody's data, whatever its name.
+void check_front_path(const std::filesystem::path& path) {
+  if (!std::filesystem::is_regular_file(path) || std::filesystem::is_empty(path)) {
+    return;
+  }
+  const std::string text = io::read_file(path, io::Table::max_bytes);
+  if (std::string_view(text).substr(0, text.find_first_of("\r\n")).find(",violation,knee") ==
+      std::string_view::npos) {
+    throw Error(
+        fmt::format("--front would replace {}, which is not an earlier front; give another name",
+                    path.string()));
+  }
+}
+
+void check_outputs(const OptimizeCommand& command, const detail::ProblemFile& file) {
+  std::vector<Destination> outputs;
+  const auto add = [&](std::string_view option, const auto& path) {
+    if (path) {
+      outputs.push_back({option, *path});
+    }
+  };
+  add("--report", command.output.report);
+  add("--front", command.front);
+  add("--log", command.log);
+  add("--checkpoint", command.options.checkpoint);
+  check_destinations(outputs, file.files);
+  if (command.front) {
+    check_front_path(*command.front);
+  }
+  if (command.log && !file.command) {
+    throw Error("--log records the runs of an outside program, and this problem has no [command]");
+  }
+}
+
+/// A point that is given twice counts once, with its outputs if either has them.
+void add_starts(Problem& problem, const std::vector<Start>& more) {
+  std::vector<Start> all = std::move(problem.starts);
+  all.insert(all.end(), more.begin(), more.end());
+  std::ranges::stable_partition(all, [](const Start& start) { return !start.outputs.empty(); });
+  std::set<std::vector<double>> seen;
+  problem.starts.clear();
+  std::ranges::copy_if(all, std::back_inserter(problem.starts),
+                       [&](const Start& start) { return seen.insert(start.x).second; });
+}
+
+std::vector<Start> read_starts(const detail::ProblemFile& file, const std::string& given) {
+  std::string text = text_or_file(given);
+  return looks_like_json(text)
+             ? starts_in_json(file.problem, text)
+             : detail::starts_in(given, std::move(text), file.problem, file.command.get());
+}
+
+}  // namespace
+
+Exit run_optimize(const OptimizeCommand& command) {
+  detail::ProblemFile file = detail::ProblemFile::read(command.problem);
+  const Output& output = command.output;
+  check_outputs(command, file);
+  if (command.start) {
+    add_starts(file.problem, read_starts(file, *command.start));
+  }
+  std::optional<detail::Log> log;
+  if (command.log) {
+    detail::Log& opened = log.emplace(*command.log, file.problem, *file.command);
+    add_starts(file.problem, opened.earlier());
+    file.command->witness = [&](const auto& x, const auto& reply) { opened.add(x, reply); };
+  }
+
+  OptimizeOptions options = command.options;
+  options.stop.interrupt = catch_interrupt();
+  report::ProgressLine line(output.quiet);
+  std::vector<report::Point> history;
+  if (line.enabled() || output.report) {
+    options.progress = [&](const OptimizeProgress& now) {
+      report::add_point(history, {static_cast<double>(now.evaluations), now.objective});
+      line.show(now.seconds, fmt::format("{} evaluations{}", report::with_commas(now.evaluations),
+                                         std::isfinite(now.objective)
+                                             ? fmt::format("  best {:.8g}", now.objective)
+                                             : ""));
+    };
+  }
+  const OptimizeOutcome outcome{command, file, optimize(file.problem, options)};
+  const OptimizeResult& result = outcome.result;
+  line.clear();
+
+  print_result(output.json ? as_json(outcome) : as_text(account_of(outcome)));
+  if (result.solutions.empty() && !result.failure.empty()) {
+    fmt::print(stderr, "skerry: {}\n", result.failure);
+  }
+  if (command.front && !result.solutions.empty()) {
+    io::write_file(*command.front, as_csv(outcome));
+  }
+  if (output.report) {
+    io::write_file(*output.report, as_page(outcome, history));
+  }
+  if (result.stop == StopReason::interrupted) {
+    return Exit::interrupted;
+  }
+  return result.feasible() ? Exit::answered : Exit::unanswered;
+}
+
+}  // namespace skerry::cli
