@@ -2,6 +2,6 @@
 #pragma once
 
 #include "command.hpp"  // IWYU pragma: export
-#include "evolve.hpp"  // IWYU pragma: export
+#include "evolve.hpp"   // IWYU pragma: export
 #include "nash.hpp"
 #include "optimize.hpp"  // IWYU pragma: export

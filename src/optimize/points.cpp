@@ -83,7 +83,8 @@ bool is_whole(const Variable& variable, double value) {
 std::string point_as_json(std::span<const Variable> variables, std::span<const double> x) {
   std::string json = "{";
   for (const Variable& variable : variables) {
-    json += (json.size() > 1 ? "," : "") + json_string(variable.name) + (variable.size > 0 ? ":[" : ":");
+    json += (json.size() > 1 ? "," : "") + json_string(variable.name) +
+            (variable.size > 0 ? ":[" : ":");
     for (int k = 0; k < variable.count(); ++k) {
       json += (k > 0 ? "," : "") + value_as_json(variable, x[k]);
     }
