@@ -37,6 +37,9 @@ enum class Space : std::uint8_t {
 enum class Code : std::uint8_t {
   // These set the one value of the register `to`, which serves all lanes.
   constant,
+  start,    ///< Like a constant, but a reduction goes on to change it.
+  counter,  ///< Starts at 0. Its register also points at the row of the candidates with that
+            ///< number.
   member,
   load,
   exact_once,
@@ -57,15 +60,31 @@ enum class Code : std::uint8_t {
   output,  ///< Stores the accumulator as the result number `offset`.
 };
 
+/// One number for a code and its operation, so that the commonest instructions take a single jump.
+SKERRY_INLINE constexpr std::uint8_t key_of(Code code, kernel::Op op) {
+  constexpr int common = static_cast<int>(kernel::Op::divide);
+  const bool quick = code >= Code::alone && code <= Code::value_with && op < kernel::Op::divide;
+  return quick ? 1 + (static_cast<int>(code) - static_cast<int>(Code::alone)) * common +
+                     static_cast<int>(op)
+               : 0;
+}
+
 struct Instruction {
   Code code = Code::constant;
   kernel::Op op = kernel::Op::add;
   Function function = Function::exp;
   Space space = Space::constants;
-  bool takes = false;  ///< The accumulator first takes the row `from[0]`.
-  bool keeps = false;  ///< Its result is also stored, as the row `to`.
+  bool runs_on = false;  ///< A gather's addresses go up by one, until a table starts again.
+  bool takes = false;    ///< The accumulator first takes the row `from[0]`.
+  std::uint8_t key = 0;
+  // After the operation, and in this order:
+  bool squares = false;
+  bool scales = false;  ///< By the value of the register `count`.
+  bool adds = false;    ///< The row `from[2]`.
+  bool keeps = false;   ///< Its result is also stored, as the row `to`.
   int to = 0;
   std::array<int, 3> from{};
+  std::array<int, 3> shift{};  ///< How many rows or elements beyond each of those.
   int offset = 0;  ///< Of a load's array. For an axis, the lanes that share each of its values.
   int count = 0;
   double value = 0;
@@ -73,7 +92,7 @@ struct Instruction {
 
 /// A register holds one value or a row. Values are always double, as addresses are among them.
 struct Register {
-  const void* row;
+  std::uintptr_t row;  ///< An address. A counter's may run past the rows, as a pointer must not.
   double value;
 };
 

@@ -5,6 +5,8 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "formula/tighten.hpp"
+
 namespace skerry::formula {
 namespace {
 
@@ -19,6 +21,7 @@ class Assembler {
     for (const Loop& axis : lanes.axes) {
       axis_levels_ |= axis.bit();
     }
+    emit({.code = Code::counter});
   }
 
   [[nodiscard]] std::uint32_t given() const { return axis_levels_ | Loop{member_level}.bit(); }
@@ -30,13 +33,13 @@ class Assembler {
         values_[step.node] = compute(step.node, node);
         break;
       case Step::Kind::start: {
-        const int neutral = emit({.code = Code::constant, .value = identity(node.op)});
+        const int neutral = emit({.code = Code::start, .value = identity(node.op)});
         values_[step.node] = varies(node) ? as_row(neutral) : neutral;
         code_[values_[step.node]].keeps = true;
         break;
       }
       case Step::Kind::open:
-        loops_.push_back({emit({.code = Code::constant}), {}});
+        loops_.push_back({emit({.code = Code::counter}), {}});
         counters_.at(node.loop.level) = loops_.back().counter;
         accumulator_ = none;
         break;
@@ -57,6 +60,8 @@ class Assembler {
     for (int output = 0; output < std::ssize(roots); ++output) {
       emit({.code = Code::output, .offset = output}, {as_row(values_[roots[output]])});
     }
+    last_use_.front() = static_cast<int>(code_.size()) - 1;
+    const std::vector<bool> needed = fold_addresses(code_);
     std::vector<std::vector<int>> dying(code_.size() + 1);
     std::vector<int> registers(code_.size());
     std::vector<int> vacant;
@@ -79,7 +84,7 @@ class Assembler {
         operand = registers[operand];
       }
     }
-    return {std::move(code_), count};
+    return {fuse(code_, needed), count};
   }
 
  private:
@@ -186,9 +191,13 @@ class Assembler {
         return counter(node.loop);
       case Kind::load: {
         const Array& array = graph_.array(node.array);
+        const Id base = graph_.shifted(node.args[0]).base;
+        const bool runs_on = base != no_node && graph_[base].kind == Kind::index &&
+                             !lanes_.axes.empty() && graph_[base].loop == lanes_.axes.back();
         const Code by_lane = is_row(operands[0]) ? Code::gather : Code::row;
         return emit({.code = row ? by_lane : Code::load,
                      .space = array.space,
+                     .runs_on = runs_on,
                      .offset = array.offset,
                      .count = array.size},
                     operands);

@@ -8,13 +8,14 @@
 #include "formula/hoist.hpp"
 #include "formula/rewrite.hpp"
 #include "skerry/detail/array.hpp"
-#include "skerry/error.hpp"
+#include "skerry/kernel/coding.hpp"
 
 namespace skerry::formula {
 namespace {
 
 constexpr double largest_whole_float = 1 << 23;
 constexpr int block = 64;  ///< Candidates that fill the interpreter's widest block of doubles.
+constexpr int few = 7;  ///< Up to here, candidates are quicker one by one if they have long loops.
 constexpr double operations_between_halts = 1e8;
 
 constexpr std::string_view frame = R"(struct Model {{
@@ -46,6 +47,7 @@ FormulaModel::FormulaModel(Graph graph, std::span<const Id> outputs, std::string
                context.data() + offset);
   }
   graph_.add_constants(context);
+  lengthwise_ = Lengthwise::of(graph_, outputs_);
 
   for (const Id id : walk(graph_, outputs_, [&](Id x) { return graph_[x].own; })) {
     const Node node = graph_[id];
@@ -66,6 +68,18 @@ void FormulaModel::run(const detail::Trials<Value>& trials) const {
 
 bool FormulaModel::evaluate(const detail::Trials<double>& trials,
                             const detail::Run& the_run) const {
+  if (lengthwise_ && trials.count <= few) {
+    const double* constants = graph_.constants().data();
+    std::vector<double> x(inputs_);
+    for (int i = 0; i < trials.count; ++i) {
+      for (int k = 0; k < inputs_; ++k) {
+        x[k] = kernel::Column<const double>{trials.values + i, trials.stride}[k];
+      }
+      lengthwise_->run({{constants, nullptr, constants + context_, x.data()}}, trials.outputs + i,
+                       trials.stride);
+    }
+    return true;
+  }
   const bool slow = program_.operations * trials.count > operations_between_halts;
   const int step = slow ? block : trials.count;
   for (int first = 0; first < trials.count; first += step) {

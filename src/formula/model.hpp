@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "formula/assemble.hpp"
+#include "formula/lengthwise.hpp"
 #include "skerry/detail/model.hpp"
 
 namespace skerry::formula {
@@ -33,6 +33,7 @@ class FormulaModel final : public detail::Model {
   std::vector<Id> outputs_;
   std::size_t context_ = 0;  ///< Where the hoisted tables start among the constants.
   Assembled program_;
+  std::optional<Lengthwise> lengthwise_;
   int inputs_ = 0;
   bool wide_ = false;  ///< It has whole numbers, such as addresses, that a float cannot hold.
 };

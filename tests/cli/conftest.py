@@ -1,6 +1,8 @@
 import json
 import os
 import subprocess
+import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -20,10 +22,21 @@ def run(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
 
 
-def nash(game, *arguments, code=0, **options):
-    done = run("nash", game, "--json", *arguments, **options)
+def answer(command, file, *arguments, code=0, **options):
+    done = run(command, file, "--json", *arguments, **options)
     assert done.returncode == code, done.stderr + done.stdout
     return json.loads(done.stdout)
+
+
+nash = partial(answer, "nash")
+optimize = partial(answer, "optimize")
+
+
+def until(holds):
+    deadline = time.monotonic() + 20
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,12 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, ROOT, nash
+from conftest import PROGRAM, ROOT, nash, optimize
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -20,13 +21,22 @@ def squeezed(text):
     return "".join(text.split())
 
 
-@pytest.mark.parametrize("game", blocks("toml"))
+@pytest.mark.parametrize("game", [block for block in blocks("toml") if "[players" in block])
 def test_each_game_has_an_equilibrium(game, tmp_path):
     (tmp_path / "game.toml").write_text(game)
     assert nash(tmp_path / "game.toml")["equilibria"]
 
 
-@pytest.mark.parametrize("commands", [block for block in blocks("sh") if "skerry nash" in block])
+@pytest.mark.parametrize("problem", [block for block in blocks("toml") if "[players" not in block])
+def test_each_problem_has_a_solution(problem, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "problem.toml").write_text(problem)
+    assert optimize(tmp_path / "problem.toml")["feasible"]
+
+
+@pytest.mark.parametrize(
+    "commands", [b for b in blocks("sh") if re.search("skerry (nash|optimize)", b)]
+)
 def test_each_command_succeeds(commands, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     environment = {**os.environ, "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}

@@ -3,9 +3,6 @@
 #include "cpu/lanes/vector.hpp"
 #include "cpu/program.hpp"
 
-// The accumulator stays in registers only if every lambda that touches it is inlined.
-#define SKERRY_LAMBDA __attribute__((always_inline))
-
 namespace skerry::cpu::SKERRY_ISA {
 namespace {
 
@@ -14,7 +11,10 @@ template <class Value, int N>
 class Machine {
  public:
   SKERRY_INLINE Machine(const Call<Value>& call, int first)
-      : call_(call), registers_(call.registers), first_(first) {}
+      : call_(call),
+        registers_(call.registers),
+        first_(first),
+        row_step_(call.stride * sizeof(Value)) {}
 
   SKERRY_INLINE void run() {
     const Instruction* const end = call_.end;
@@ -23,7 +23,8 @@ class Machine {
         execute_on_lanes(*at);
       } else if (at->code != Code::repeat) {
         execute_once(*at);
-      } else if (++registers_[at->to].value < at->count) {
+      } else if (Register& counter = registers_[at->to]; ++counter.value < at->count) {
+        counter.row += row_step_;
         at = call_.begin + at->offset;
       }
     }
@@ -38,13 +39,18 @@ class Machine {
     return registers_[in.from[operand]].value;
   }
   [[nodiscard]] SKERRY_INLINE const Real* row(const Instruction& in, int operand) const {
-    return static_cast<const Real*>(registers_[in.from[operand]].row);
+    return reinterpret_cast<const Real*>(registers_[in.from[operand]].row +
+                                         in.shift[operand] *
+                                             row_step_);  // NOLINT(performance-no-int-to-ptr)
+  }
+  [[nodiscard]] SKERRY_INLINE Real* room(const Instruction& in) const {
+    return reinterpret_cast<Real*>(static_cast<char*>(call_.storage) + in.to * row_bytes);
   }
   [[nodiscard]] SKERRY_INLINE const double* array(const Instruction& in) const {
     return call_.inputs.spaces[static_cast<int>(in.space)] + in.offset;
   }
   [[nodiscard]] SKERRY_INLINE std::ptrdiff_t address(const Instruction& in) const {
-    return static_cast<std::ptrdiff_t>(value(in, 0));
+    return static_cast<std::ptrdiff_t>(value(in, 0)) + in.shift[0];
   }
 
   /// Replaces each vector of the accumulator by `f(vector, its number)`.
@@ -69,7 +75,11 @@ class Machine {
     Register& to = registers_[in.to];
     switch (in.code) {
       case Code::constant:
+      case Code::start:
         to.value = in.value;
+        break;
+      case Code::counter:
+        to = {reinterpret_cast<std::uintptr_t>(call_.rows) + first_ * sizeof(Value), 0};
         break;
       case Code::member:
         to.value = call_.inputs.member;
@@ -78,7 +88,8 @@ class Machine {
         to.value = array(in)[address(in)];
         break;
       case Code::row:
-        to.row = call_.rows + first_ + (address(in) + in.offset) * call_.stride;
+        to.row = reinterpret_cast<std::uintptr_t>(call_.rows + first_ +
+                                                  (address(in) + in.offset) * call_.stride);
         break;
       case Code::exact_once:
         to.value = kernel::with_op(in.op, [&](auto tag) SKERRY_LAMBDA {
@@ -115,32 +126,64 @@ class Machine {
   }
 
   SKERRY_INLINE void execute_on_lanes(const Instruction& in) {
+    using kernel::Op;
     if (in.takes) {
       take(row(in, 0));
     }
+#define SKERRY_QUICK_CASE(code, op)  \
+  case key_of(Code::code, Op::op):   \
+    operate(in, Code::code, Op::op); \
+    break;
+#define SKERRY_QUICK_CASES(code) \
+  SKERRY_QUICK_CASE(code, add) SKERRY_QUICK_CASE(code, subtract) SKERRY_QUICK_CASE(code, multiply)
+    switch (in.key) {
+      SKERRY_QUICK_CASES(alone)
+      SKERRY_QUICK_CASES(with_row)
+      SKERRY_QUICK_CASES(with_value)
+      SKERRY_QUICK_CASES(row_with)
+      SKERRY_QUICK_CASES(value_with)
+      default:
+        operate(in, in.code, in.op);
+    }
+    if (in.squares) {
+      update([](Real x, int /*i*/) SKERRY_LAMBDA { return x * x; });
+    }
+    if (in.scales) {
+      update([by = L::real(registers_[in.count].value)](Real x, int /*i*/)
+                 SKERRY_LAMBDA { return x * by; });
+    }
+    if (in.adds) {
+      update([other = row(in, 2)](Real x, int i) SKERRY_LAMBDA { return x + other[i]; });
+    }
+    if (in.keeps) {
+      store(room(in));
+      registers_[in.to].row = reinterpret_cast<std::uintptr_t>(room(in));
+    }
+  }
+
+  SKERRY_INLINE void operate(const Instruction& in, Code code, kernel::Op op) {
     const auto from_row = [other = row(in, 1)](int i) SKERRY_LAMBDA { return other[i]; };
     const auto from_value = [other = value(in, 1)](int /*i*/)
                                 SKERRY_LAMBDA { return L::real(other); };
-    auto* const own_row =
-        reinterpret_cast<Real*>(static_cast<char*>(call_.storage) + in.to * row_bytes);
-    switch (in.code) {
+    Real* const own_row = room(in);
+    switch (code) {
       case Code::splat:
         splat(from_value(0));
         break;
       case Code::with_row:
-        combine<false>(in.op, from_row);
+        combine<false>(op, from_row);
         break;
       case Code::with_value:
-        combine<false>(in.op, from_value);
+        combine<false>(op, from_value);
         break;
       case Code::row_with:
-        combine<true>(in.op, from_row);
+        combine<true>(op, from_row);
         break;
       case Code::value_with:
-        combine<true>(in.op, from_value);
+        combine<true>(op, from_value);
         break;
       case Code::alone:
-        kernel::with_op(in.op, [&](auto tag) SKERRY_LAMBDA {
+        kernel::with_op(op, [&](auto tag) SKERRY_LAMBDA {
           update([](Real x, int /*i*/)
                      SKERRY_LAMBDA { return kernel::apply<decltype(tag)::op, L>(x, x, x); });
         });
@@ -167,18 +210,25 @@ class Machine {
           count_along_axis(in);
         }
     }
-    if (in.keeps) {
-      store(own_row);
-      registers_[in.to].row = own_row;
-    }
   }
 
   /// Spare lanes may hold anything, so every address is kept inside the array.
-  SKERRY_INLINE void gather(const Instruction& in, Real* room) {
+  SKERRY_INLINE void gather(const Instruction& in, Real* spare) {
+    if constexpr (L::wide) {
+      if (const double first = accumulator_[0][0];
+          in.runs_on && accumulator_[N - 1][L::width - 1] - first == N * L::width - 1) {
+        update([from = array(in) + static_cast<std::ptrdiff_t>(first)](Real x, int i)
+                   SKERRY_LAMBDA {
+                     __builtin_memcpy(&x, from + i * L::width, sizeof(x));
+                     return x;
+                   });
+        return;
+      }
+    }
     update([last = L::real(in.count - 1)](Real at, int /*i*/)
                SKERRY_LAMBDA { return at > Real{} ? kernel::lesser(at, last) : Real{}; });
-    store(room);
-    auto* const lanes = reinterpret_cast<Value*>(room);
+    store(spare);
+    auto* const lanes = reinterpret_cast<Value*>(spare);
     if (in.space == Space::own && call_.rows != nullptr) {
       for (int lane = 0; lane < N * L::width; ++lane) {
         const auto row = static_cast<std::ptrdiff_t>(lanes[lane]) + in.offset;
@@ -190,7 +240,7 @@ class Machine {
         lanes[lane] = static_cast<Value>(from[static_cast<std::ptrdiff_t>(lanes[lane])]);
       }
     }
-    take(room);
+    take(spare);
   }
 
   /// Only tables have axes, and they are always double.
@@ -200,6 +250,10 @@ class Machine {
       return L::floor((whole + L::real(0.5)) * L::real(1.0 / by));
     };
     const Real lanes = L::to_real(L::iota(0)) + L::real(static_cast<double>(call_.first + first_));
+    if (in.offset == 1 && call_.first + first_ + N * L::width <= in.count) {
+      update([&](Real /*old*/, int i) SKERRY_LAMBDA { return lanes + L::real(i * L::width); });
+      return;
+    }
     update([&](Real /*old*/, int i) SKERRY_LAMBDA {
       const Real steps = quotient(lanes + L::real(i * L::width), in.offset);
       return steps - L::real(in.count) * quotient(steps, in.count);
@@ -209,6 +263,7 @@ class Machine {
   const Call<Value>& call_;
   Register* registers_;
   int first_;
+  std::uintptr_t row_step_;
   Real accumulator_[N]{};  // NOLINT(modernize-avoid-c-arrays): std::array would be shared code.
 };
 
@@ -229,6 +284,8 @@ void run_program(const Call<Value>& call) {
     run_blocks<Value, 8>(call, vectors);
   } else if (vectors >= 4) {
     run_blocks<Value, 4>(call, vectors);
+  } else if (vectors >= 2) {
+    run_blocks<Value, 2>(call, vectors);
   } else {
     run_blocks<Value, 1>(call, vectors);
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "cpu/lanes/vector.hpp"
+#include "cpu/lanes/waves.hpp"
 #include "cpu/program.hpp"
 
 namespace skerry::cpu::SKERRY_ISA {
@@ -74,6 +75,18 @@ void call_function(Function function, Real* a, const Real* b, int count) {
     }
     return;
   }
+#if defined(__AVX2__)
+  if constexpr (L::wide) {
+    if (function == Function::cos) {
+      waves<true>(a, count, [](Real x) { return cos(x); });
+      return;
+    }
+    if (function == Function::sin) {
+      waves<false>(a, count, [](Real x) { return sin(x); });
+      return;
+    }
+  }
+#endif
   Real (*unary)(Real) = nullptr;
   Real (*binary)(Real, Real) = nullptr;
   switch (function) {
