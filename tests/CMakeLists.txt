@@ -5,7 +5,7 @@ set(gtest GTest::gmock GTest::gtest_main)
 
 add_executable(unit_tests
   formula_property_test.cpp formula_test.cpp game_file_test.cpp gpu_formula_test.cpp
-  io_test.cpp kernel_test.cpp nash_test.cpp)
+  io_test.cpp kernel_test.cpp nash_test.cpp search_test.cpp)
 target_link_libraries(unit_tests PRIVATE skerry skerry_internal ${gtest})
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
@@ -24,7 +24,7 @@ foreach(isa IN LISTS isas)
                        SKIP_REGULAR_EXPRESSION "this processor runs only")
 endforeach()
 
-foreach(name IN ITEMS genome lambda)
+foreach(name IN ITEMS genome lambda optimize)
   skerry_add_program(${name}_tests ${name}_test.cpp ${gtest})
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
   if(SKERRY_HAS_NVCC)

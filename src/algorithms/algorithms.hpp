@@ -14,14 +14,19 @@ MakeStrategy make_breeder;
 Options engine_options(const Setting& setting);
 
 MakeStrategy make_random_search;
-std::unique_ptr<Strategy> make_lshade(const Setting& setting, int island, u64 horizon);
+/// One that does not take migrants stays clear of the basins that others have found.
+std::unique_ptr<Strategy> make_lshade(const Setting& setting, int island, u64 horizon,
+                                      bool takes_migrants = true);
 
-/// Which of BIPOP's restarts an island makes.
-enum class Regime : unsigned char { both, large, small };
-std::unique_ptr<Strategy> make_cmaes(const Setting& setting, int island, Regime regime);
+MakeStrategy make_cmaes;
 
+// These serve the portfolio.
 MakeStrategy make_polisher;
 MakeStrategy make_multistart;
+MakeStrategy make_climber;
+MakeStrategy make_annealer;
+MakeStrategy make_scout;
+MakeStrategy make_surveyor;
 
 MakeStrategy make_nsga2;
 MakeStrategy make_nsga3;

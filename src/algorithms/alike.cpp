@@ -72,7 +72,7 @@ class Alike final : public Policy {
       case Algorithm::differential:
         return make_breeder(setting_, island);
       default:
-        return make_cmaes(setting_, island, Regime::both);
+        return make_cmaes(setting_, island);
     }
   }
 
@@ -83,9 +83,16 @@ class Alike final : public Policy {
 }  // namespace
 
 u64 usual_patience(const Setting& setting, u64 generation_size) {
+  constexpr double nanoseconds_to_spare = 1e9;
   const u64 size = std::min<u64>(setting.space.free.size(), 200);
-  return setting.costly ? std::max(100 + 50 * size, 10 * generation_size)
-                        : std::max(20'000 + 10'000 * size, (300 + 30 * size) * generation_size);
+  if (setting.costly) {
+    return std::max(100 + 50 * size, 10 * generation_size);
+  }
+  const u64 pairs = setting.space.has(VariableKind::permutation) ? size * size : 0;
+  const auto affordable =
+      static_cast<u64>(nanoseconds_to_spare / std::max(setting.nanoseconds, 1.0));
+  return std::max({std::min(100'000 + 5000 * size + 100 * pairs, affordable), 500 * (size + 2),
+                   (300 + 30 * size) * generation_size});
 }
 
 std::unique_ptr<Policy> make_alike(const Setting& setting) {

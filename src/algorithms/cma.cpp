@@ -10,6 +10,20 @@
 namespace skerry::detail {
 namespace {
 
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Shape = cpu::MatrixProduct::Shape;
+
+auto view(const Rows& rows, int columns) {
+  return Eigen::Map<Matrix, Eigen::Aligned64, Eigen::OuterStride<>>(
+      rows[0], rows.rows(), columns, Eigen::OuterStride<>(rows.stride()));
+}
+
+void multiply(Shape shape, const Rows& left, int inner, const Rows& right, int columns,
+              const Rows& to) {
+  cpu::chosen_isa().broods->multiply({shape, to.rows(), inner, columns, left[0], left.stride(),
+                                      right[0], right.stride(), to[0], to.stride()});
+}
+
 /// The strategy has no bounds. Its line is folded into a gene's range, with each fold rounded off
 /// by a parabola, so that an optimum on a bound is as smooth as any other.
 struct Fold {
@@ -39,20 +53,12 @@ struct Fold {
 
 }  // namespace
 
-Cma::Cma(const Setting& setting)
+Cma::Cma(const Setting& setting, const Temper& temper)
     : setting_(setting),
       space_(setting.space),
+      temper_(temper),
       size_(static_cast<int>(space_.free.size())),
       diagonal_(size_ > max_full_size) {}
-
-int Cma::usual_population() const {
-  return 4 + static_cast<int>(3 * std::log(size_)) + (size_ == 1 ? 2 : 0);
-}
-
-auto Cma::draws() const {
-  return Eigen::Map<const Matrix, Eigen::Aligned64, Eigen::OuterStride<>>(
-      normals_[0], size_, population_, Eigen::OuterStride<>(kernel::round_up(population_, 8)));
-}
 
 void Cma::set_rates() {
   const double n = size_;
@@ -64,7 +70,8 @@ void Cma::set_rates() {
   const double bad_mass = bad.sum() * bad.sum() / bad.squaredNorm();
   const double haste = diagonal_ ? (n + 2) / 3 : 1;
   step_rate_ = (mass_ + 2) / (n + mass_ + 3);
-  damping_ = 1 + 2 * std::max(0.0, std::sqrt((mass_ - 1) / (n + 1)) - 1) + step_rate_;
+  damping_ =
+      temper_.damping * (1 + 2 * std::max(0.0, std::sqrt((mass_ - 1) / (n + 1)) - 1) + step_rate_);
   path_rate_ = diagonal_ ? (1 + 1 / n + mass_ / n) / (std::sqrt(n) + 1 / n + 2 * mass_ / n)
                          : (4 + mass_ / n) / (n + 4 + 2 * mass_ / n);
   one_rate_ = haste * 2 / ((n + 1.3) * (n + 1.3) + mass_);
@@ -77,8 +84,12 @@ void Cma::set_rates() {
          -bad.sum();
 }
 
-void Cma::start(std::span<const double> genes, double step, int population) {
-  population_ = population;
+void Cma::start(std::span<const double> genes, double step, double growth) {
+  constexpr int max_genes = 1 << 24;
+  const int usual =
+      setting_.options.population.value_or(std::max(6, 4 + static_cast<int>(3 * std::log(size_))));
+  population_ = static_cast<int>(
+      std::min<double>(usual * growth, std::max(usual, max_genes / space_.size())));
   set_rates();
   age_ = 0;
   step_ = step;
@@ -89,12 +100,13 @@ void Cma::start(std::span<const double> genes, double step, int population) {
     scales_[j++] = space_.range(k);
   }
   step_path_ = shape_path_ = Eigen::VectorXd::Zero(size_);
-  if (diagonal_) {
-    covariance_.setOnes(size_, 1);
-  } else {
-    covariance_.setIdentity(size_, size_);
+  for (Rows* matrix : {&covariance_, &factor_}) {
+    matrix->resize(diagonal_ ? 1 : size_, size_);
+    view(*matrix, matrix->stride()).setConstant(diagonal_ ? 1 : 0);
+    view(*matrix, size_).diagonal().setOnes();
   }
-  factor_ = covariance_;
+  draws_.resize(size_, population_ + 1);
+  steps_.resize(size_, population_ + 1);
   history_.clear();
   best_ = best_median_ = lost;
   improved_at_ = 0;
@@ -102,14 +114,13 @@ void Cma::start(std::span<const double> genes, double step, int population) {
 }
 
 void Cma::ask(Brood& brood, const kernel::Moment& moment) {
-  const int count =
-      kernel::round_up(size_ * kernel::round_up(population_, 8), 2 * kernel::row_multiple);
-  normals_.resize(1, count);
-  cpu::chosen_isa().broods->normals(moment, normals_[0], count);
+  const auto& routines = *cpu::chosen_isa().broods;
+  routines.normals(moment, draws_[0], size_, draws_.stride(), population_);
   if (diagonal_) {
-    steps_ = factor_.col(0).asDiagonal() * draws();
+    view(steps_, population_) =
+        view(factor_, size_).row(0).asDiagonal() * view(draws_, population_);
   } else {
-    steps_.noalias() = factor_ * draws();
+    multiply(Shape::lower_left, factor_, size_, draws_, population_, steps_);
   }
   brood.resize(population_);
   brood.slack = setting_.rules.slack_after(age_ / (5 + size_));
@@ -119,8 +130,7 @@ void Cma::ask(Brood& brood, const kernel::Moment& moment) {
       continue;
     }
     const Fold fold{space_.lowers[k], space_.uppers[k]};
-    const double* steps = &steps_(j, 0);
-    std::transform(steps, steps + population_, brood.genes[k],
+    std::transform(steps_[j], steps_[j] + population_, brood.genes[k],
                    [fold, mean = mean_[j], unit = step_ * scales_[j]](double step) {
                      return fold.gene(mean + unit * step);
                    });
@@ -132,17 +142,21 @@ void Cma::adapt() {
   const double n = size_;
   Eigen::VectorXd forward = Eigen::VectorXd::Zero(population_);
   // A bad step counts as if it had the usual length.
-  Eigen::VectorXd all = n / draws().colwise().squaredNorm().array();
+  const auto draws = view(draws_, population_);
+  Eigen::VectorXd all = Eigen::VectorXd::Zero(population_ + 1);
+  for (int j = 0; j < size_; ++j) {
+    all.head(population_) += draws.row(j).cwiseAbs2();
+  }
   for (int rank = 0; rank < population_; ++rank) {
     const int i = order_[rank];
     forward[i] = std::max(weights_[rank], 0.0);
-    all[i] = all_rate_ * weights_[rank] * (weights_[rank] < 0 ? all[i] : 1);
+    all[i] = all_rate_ * weights_[rank] * (weights_[rank] < 0 ? n / all[i] : 1);
   }
-  const Eigen::VectorXd move = steps_ * forward;
+  const Eigen::VectorXd move = view(steps_, population_) * forward;
   mean_ += step_ * scales_.cwiseProduct(move);
 
   const auto gain = [&](double rate) { return std::sqrt(rate * (2 - rate) * mass_); };
-  step_path_ = (1 - step_rate_) * step_path_ + gain(step_rate_) * (draws() * forward);
+  step_path_ = (1 - step_rate_) * step_path_ + gain(step_rate_) * (draws * forward);
   const double length = step_path_.norm() / (std::sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n)));
   const double filled = 1 - std::pow(1 - step_rate_, 2 * static_cast<double>(age_));
   // While the step size is racing up, the shape waits.
@@ -150,30 +164,36 @@ void Cma::adapt() {
   shape_path_ = (1 - path_rate_) * shape_path_ + (racing ? 0 : gain(path_rate_)) * move;
   step_ *= std::exp(std::min(1.0, step_rate_ / damping_ * (length - 1)));
 
-  covariance_ *=
+  view(covariance_, size_) *=
       1 - one_rate_ * (racing ? 1 - path_rate_ * (2 - path_rate_) : 1) - all_rate_ * weights_.sum();
+  // The path counts as one more step.
+  auto steps = view(steps_, population_ + 1);
+  steps.col(population_) = shape_path_;
+  all[population_] = one_rate_;
   if (diagonal_) {
-    covariance_.col(0) += one_rate_ * shape_path_.cwiseAbs2() + steps_.cwiseAbs2() * all;
+    view(covariance_, size_).row(0) += steps.cwiseAbs2().lazyProduct(all);
   } else {
-    const Matrix weighted = steps_ * all.asDiagonal();
-    covariance_.triangularView<Eigen::Lower>() += weighted * steps_.transpose();
-    covariance_.selfadjointView<Eigen::Lower>().rankUpdate(shape_path_, one_rate_);
+    weighted_.resize(population_ + 1, size_);
+    view(weighted_, size_) = all.asDiagonal() * steps.transpose();
+    multiply(Shape::lower_sum, steps_, population_ + 1, weighted_, size_, covariance_);
   }
 }
 
 bool Cma::factorise() {
+  auto covariance = view(covariance_, size_);
+  auto factor = view(factor_, size_);
   if (diagonal_) {
-    factor_ = covariance_.cwiseSqrt();
-    return covariance_.minCoeff() > 0;
+    factor = covariance.cwiseSqrt();
+    return covariance.minCoeff() > 0;
   }
   // The shape changes too slowly to need a new factor in every generation.
-  if (const auto gap = static_cast<u64>(0.5 / (size_ * (one_rate_ + all_rate_)));
-      age_ % (gap + 1) != 0) {
+
+  if (const auto gap = static_cast<u64>(0.03 / (one_rate_ + all_rate_)); age_ % (gap + 1) != 0) {
     return true;
   }
-  const Eigen::LLT<Eigen::MatrixXd> cholesky(covariance_);
-  factor_ = cholesky.matrixL();
-  return cholesky.info() == Eigen::Success && factor_.allFinite();
+  const Eigen::LLT<Eigen::MatrixXd> cholesky(covariance);
+  factor = cholesky.matrixL();
+  return cholesky.info() == Eigen::Success && factor.diagonal().allFinite();
 }
 
 bool Cma::limit_spreads() {
@@ -182,7 +202,7 @@ bool Cma::limit_spreads() {
   bool moves = false;
   bool any_continuous = false;
   for (int j = 0; const int k : space_.free) {
-    const double spread = step_ * scales_[j] * std::sqrt(covariance_(j, diagonal_ ? 0 : j));
+    const double spread = step_ * scales_[j] * std::sqrt(variance(j));
     const double most = space_.range(k) / 2;
     scales_[j] *= std::clamp(spread, space_.continuous(k) ? 0 : least_whole, most) / spread;
     if (space_.continuous(k)) {
@@ -210,7 +230,8 @@ bool Cma::is_improving(const Brood& brood, double rival) {
   best_ = std::max(best_, top);
   best_median_ = std::max(best_median_, median);
 
-  const std::size_t window = 5 + 20 * std::min(size_, 200) / population_;
+  const auto window =
+      static_cast<std::size_t>(5 + temper_.window * std::min(size_, 200) / population_);
   history_.push_back(top);
   if (history_.size() <= window) {
     return true;
@@ -219,9 +240,9 @@ bool Cma::is_improving(const Brood& brood, double rival) {
   const auto [least, most] = std::ranges::minmax(history_);
   const bool level = !(most - least > 1e-13 * std::abs(most));
   const bool hopeless =
-      most - least < 1e-2 * (rival - best_) &&
+      most - least < temper_.hope * (rival - best_) &&
       (rival < kernel::least_feasible<double>) == (most < kernel::least_feasible<double>);
-  return !level && !hopeless && age_ - improved_at_ < 50 + 3 * window;
+  return !level && !hopeless && age_ - improved_at_ < temper_.stagnation + 3 * window;
 }
 
 bool Cma::tell(const Brood& brood, double rival) {
@@ -240,20 +261,17 @@ void Cma::archive(Archive& archive) {
     return;
   }
   if (archive.loading()) {
-    start(space_.lowers, 1, population_);
+    Archive::require(population_ > 1);
+    set_rates();
   }
-  steps_.resize(size_, population_);
-  const auto fixed = [&](std::string_view name, auto& matrix) {
-    archive.fixed(name, std::span(matrix.data(), matrix.size()));
-  };
-  fixed("mean", mean_);
-  fixed("scales", scales_);
-  fixed("step_path", step_path_);
-  fixed("shape_path", shape_path_);
-  fixed("covariance", covariance_);
-  fixed("factor", factor_);
-  fixed("steps", steps_);
-  archive("normals", normals_);
+  archive("mean", mean_);
+  archive("scales", scales_);
+  archive("step_path", step_path_);
+  archive("shape_path", shape_path_);
+  archive("covariance", covariance_);
+  archive("factor", factor_);
+  archive("steps", steps_);
+  archive("draws", draws_);
   archive("age", age_);
   archive("step", step_);
   archive("history", history_);

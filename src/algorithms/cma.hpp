@@ -16,11 +16,21 @@ class Cma {
  public:
   static constexpr int max_full_size = 100;
 
-  explicit Cma(const Setting& setting);
+  /// How soon a run gives up.
+  struct Temper {
+    double damping;  ///< Of changes in the step size, as a multiple of the usual.
+    double hope;     ///< It must vary by this share of its way to a rival, within:
+    double window;   ///< This many evaluations for each variable.
+    u64 stagnation;  ///< Generations with no gain, besides three windows.
+  };
+  static constexpr Temper patient{1, 0.003, 25, 100};
+  /// For an island that has others to finish its work. Tuned on bbob's instances 1 to 5.
+  static constexpr Temper hasty{1.4, 0.04, 13, 38};
 
-  [[nodiscard]] int usual_population() const;
-  /// `step` is a share of each gene's range.
-  void start(std::span<const double> genes, double step, int population);
+  Cma(const Setting& setting, const Temper& temper);
+
+  /// `step` is a share of each gene's range, and `growth` multiplies the usual population.
+  void start(std::span<const double> genes, double step, double growth);
 
   void ask(Brood& brood, const kernel::Moment& moment);
   /// Returns whether the run is worth going on with. It is not once its progress is too slow ever
@@ -32,18 +42,17 @@ class Cma {
   void archive(Archive& archive);
 
  private:
-  using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
   void set_rates();
   void adapt();
   bool factorise();
   /// Keeps each gene's spread within what it can use, and returns whether any can still move.
   bool limit_spreads();
   bool is_improving(const Brood& brood, double rival);
-  [[nodiscard]] auto draws() const;
+  [[nodiscard]] double variance(int j) const { return covariance_[diagonal_ ? 0 : j][j]; }
 
   const Setting& setting_;
   const Space& space_;
+  Temper temper_;
   int size_;
   bool diagonal_;
 
@@ -62,10 +71,11 @@ class Cma {
   Eigen::VectorXd scales_;  ///< The unit of each gene.
   Eigen::VectorXd step_path_;
   Eigen::VectorXd shape_path_;
-  Eigen::MatrixXd covariance_;  ///< Its lower triangle, or its diagonal as a column.
-  Eigen::MatrixXd factor_;
-  Rows normals_;
-  Matrix steps_;
+  Rows covariance_;  ///< Its lower triangle, or its diagonal as one row.
+  Rows factor_;
+  Rows draws_;  ///< A row for each gene, as `steps_` has. Both end with room for the shape's path.
+  Rows steps_;
+  Rows weighted_;  ///< A row for each step.
   std::vector<int> order_;
 
   std::vector<double> history_;  ///< The best fitness of the latest generations.

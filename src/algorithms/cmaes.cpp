@@ -13,12 +13,11 @@ namespace {
 
 constexpr double wide_step = 0.2;
 constexpr int max_doublings = 9;
-constexpr int max_genes = 1 << 24;
 
 class Bipop final : public Strategy {
  public:
-  Bipop(const Setting& setting, int island, Regime regime)
-      : setting_(setting), island_(island), regime_(regime), run_(setting) {}
+  Bipop(const Setting& setting, int island)
+      : setting_(setting), island_(island), run_(setting, Cma::patient) {}
 
   void ask(Brood& brood, u64 generation) override {
     if (!running_) {
@@ -64,8 +63,7 @@ class Bipop final : public Strategy {
       step /= 2;
     }
 
-    small_ = regime_ == Regime::small ||
-             (regime_ == Regime::both && large_runs_ > 1 && small_spent_ < large_spent_);
+    small_ = large_runs_ > 1 && small_spent_ < large_spent_;
     double growth = std::exp2(std::min(large_runs_, max_doublings));
     if (small_) {
       growth = std::pow(std::max(1.0, growth / 4), std::pow(random.uniform(), 2));
@@ -73,15 +71,12 @@ class Bipop final : public Strategy {
     } else {
       ++large_runs_;
     }
-    const int first = setting_.options.population.value_or(run_.usual_population());
-    const double most = std::max(first, max_genes / space.size());
-    run_.start(genes, step, static_cast<int>(std::min(first * growth, most)));
+    run_.start(genes, step, growth);
     running_ = true;
   }
 
   const Setting& setting_;
   int island_;
-  Regime regime_;
   Cma run_;
   bool running_ = false;
   bool small_ = false;
@@ -93,8 +88,8 @@ class Bipop final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_cmaes(const Setting& setting, int island, Regime regime) {
-  return std::make_unique<Bipop>(setting, island, regime);
+std::unique_ptr<Strategy> make_cmaes(const Setting& setting, int island) {
+  return std::make_unique<Bipop>(setting, island);
 }
 
 }  // namespace skerry::detail

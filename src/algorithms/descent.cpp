@@ -20,14 +20,6 @@ std::vector<int> real_genes(const Space& space) {
   return reals;
 }
 
-/// A program seldom prints all its digits.
-double noise_of(const Setting& setting) {
-  if (setting.options.precision == Precision::f32) {
-    return std::numeric_limits<float>::epsilon();
-  }
-  return setting.costly ? 1e-11 : epsilon;
-}
-
 }  // namespace
 
 Descent::Descent(const Setting& setting)
@@ -36,11 +28,13 @@ Descent::Descent(const Setting& setting)
       reals_(real_genes(space_)),
       size_(static_cast<int>(reals_.size())),
       constraints_(setting.rules.goals.outputs() - 1),
-      noise_(noise_of(setting)) {}
+      noise_(setting.options.precision == Precision::f32 ? std::numeric_limits<float>::epsilon()
+                                                         : epsilon) {}
 
 void Descent::start(const Candidate& from, double reach) {
   point_ = from;
   reach_ = reach;
+  blur_ = setting_.costly ? 1e-3 : 0;
   central_ = false;
   stalls_ = slow_steps_ = probed_ = 0;
   slopes_.setZero(1 + constraints_, size_);
@@ -54,8 +48,8 @@ void Descent::start(const Candidate& from, double reach) {
 std::pair<double, double> Descent::probes(int j) const {
   const double x = gene(j);
   const double scale = std::max(std::abs(x), std::min(range(j) / 10, 1.0));
-  const double h =
-      std::min(scale * (central_ ? std::cbrt(noise_) / 10 : std::sqrt(noise_)), range(j) / 4);
+  const double fine = scale * (central_ ? std::cbrt(noise_) / 10 : std::sqrt(noise_));
+  const double h = std::min(std::max(fine, blur_ * range(j)), range(j) / 4);
   const double up = std::min(x + h, space_.uppers[reals_[j]]);
   const double down = std::max(x - h, space_.lowers[reals_[j]]);
   if (central_) {
@@ -67,10 +61,7 @@ std::pair<double, double> Descent::probes(int j) const {
 void Descent::ask(Brood& brood) {
   const int each = central_ ? 2 : 1;
   const int genes = std::min(size_ - probed_, std::max(1, max_probed_genes / space_.size()));
-  brood.resize(phase_ == Phase::line ? 1 : each * genes);
-  for (int k = 0; k < space_.size(); ++k) {
-    std::fill_n(brood.genes[k], brood.count, point_.genes[k]);
-  }
+  brood.fill(phase_ == Phase::line ? 1 : each * genes, point_.genes);
   if (phase_ == Phase::line) {
     for (int j = 0; const int k : reals_) {
       brood.genes[k][0] = std::clamp(gene(j) + length_ * direction_[j] * range(j), space_.lowers[k],
@@ -260,11 +251,12 @@ void Descent::accept(double rival) {
   for (int j = 0; j < size_; ++j) {
     last_step_[j] = (leader_.genes[reals_[j]] - gene(j)) / range(j);
   }
+  blur_ = std::min(blur_, std::max(blur_ / 4, 0.02 * last_step_.lpNorm<Eigen::Infinity>()));
   const bool nearer = leader_.violation < point_.violation / 2;
   point_ = leader_;
   phase_ = Phase::slopes;
   const double behind = rival >= kernel::least_feasible<double> ? before + rival : 0;
-  const bool hopeless = gain < 1e-3 * behind;
+  const bool hopeless = gain < 0.07 * behind;
   const bool tiny =
       gain < 50 * noise_ * std::abs(before) || last_step_.lpNorm<Eigen::Infinity>() < noise_ * 1e-3;
   slow_steps_ = (hopeless || tiny) && !nearer ? slow_steps_ + 1 : 0;
@@ -297,6 +289,7 @@ void Descent::archive(Archive& archive) {
   slopes_.resize(1 + constraints_, size_);
   archive.fixed("slopes", std::span(slopes_.data(), slopes_.size()));
   archive("reach", reach_);
+  archive("blur", blur_);
   archive("central", central_);
   archive("stalls", stalls_);
   archive("slow_steps", slow_steps_);

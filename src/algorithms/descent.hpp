@@ -17,7 +17,7 @@ class Descent {
   /// Whether the problem has any real variable to move.
   [[nodiscard]] bool applies() const { return size_ > 0; }
   [[nodiscard]] bool running() const { return phase_ != Phase::done; }
-  [[nodiscard]] double fitness() const { return point_.fitness; }
+  [[nodiscard]] const Candidate& point() const { return point_; }
 
   /// `reach` is the length of its first step, as a share of the box.
   void start(const Candidate& from, double reach);
@@ -57,6 +57,9 @@ class Descent {
   Phase phase_ = Phase::done;
   Candidate point_;
   double reach_ = 0;
+  /// A program seldom prints all its digits, so its differences start this wide, as a share of the
+  /// box, and narrow as the steps do.
+  double blur_ = 0;
   bool central_ = false;
   int stalls_ = 0;
   int slow_steps_ = 0;

@@ -22,8 +22,12 @@ constexpr double archive_share = 2.6;
 
 class Lshade final : public Strategy {
  public:
-  Lshade(const Setting& setting, int island, u64 horizon)
-      : setting_(setting), island_(island), horizon_(horizon), population_(setting) {}
+  Lshade(const Setting& setting, int island, u64 horizon, bool takes_migrants)
+      : setting_(setting),
+        island_(island),
+        takes_migrants_(takes_migrants),
+        horizon_(horizon),
+        population_(setting) {}
 
   void ask(Brood& brood, u64 generation) override {
     if (population_.count == 0) {
@@ -64,7 +68,11 @@ class Lshade final : public Strategy {
   [[nodiscard]] std::vector<Candidate> emigrants(int count) const override {
     return population_.fittest(count);
   }
-  void welcome(const Candidate& migrant) override { population_.welcome(migrant); }
+  void welcome(const Candidate& migrant) override {
+    if (takes_migrants_) {
+      population_.welcome(migrant);
+    }
+  }
 
   void archive(Archive& archive) override {
     archive("population", population_);
@@ -109,8 +117,8 @@ class Lshade final : public Strategy {
                              [&](int i) { return population_.fitness()[i]; });
     const auto& routines = *cpu::chosen_isa().broods;
     normals_.resize(2, count);
-    routines.normals(setting_.moment(island_, generation, kernel::Purpose::vary), normals_[0],
-                     2 * normals_.stride());
+    routines.normals(setting_.moment(island_, generation, kernel::Purpose::vary), normals_[0], 2,
+                     normals_.stride(), count);
 
     Random random = setting_.random(island_, generation, kernel::Purpose::select);
     const auto below = [&](int end) {
@@ -178,6 +186,7 @@ class Lshade final : public Strategy {
 
   const Setting& setting_;
   int island_;
+  bool takes_migrants_;
   u64 horizon_;
   u64 spent_ = 0;  ///< In this run.
   int runs_ = 0;
@@ -194,8 +203,10 @@ class Lshade final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_lshade(const Setting& setting, int island, u64 horizon) {
-  return std::make_unique<Lshade>(setting, island, std::clamp<u64>(horizon, 20, u64{1} << 50));
+std::unique_ptr<Strategy> make_lshade(const Setting& setting, int island, u64 horizon,
+                                      bool takes_migrants) {
+  return std::make_unique<Lshade>(setting, island, std::clamp<u64>(horizon, 20, u64{1} << 50),
+                                  takes_migrants);
 }
 
 }  // namespace skerry::detail

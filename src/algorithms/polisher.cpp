@@ -1,6 +1,7 @@
 // Local searches as islands: one that finishes what others have found, and one that starts afresh
 // from the best of a few random points each time.
 #include "algorithms/algorithms.hpp"
+#include "algorithms/basins.hpp"
 #include "algorithms/descent.hpp"
 #include "algorithms/population.hpp"
 #include "skerry/kernel/judge.hpp"
@@ -62,45 +63,61 @@ class Polisher final : public Strategy {
 class Multistart final : public Strategy {
  public:
   Multistart(const Setting& setting, int island)
-      : setting_(setting), island_(island), descent_(setting) {}
+      : setting_(setting),
+        island_(island),
+        descent_(setting),
+        basins_(setting.space, {1, 0.6, 2}) {}
 
   void ask(Brood& brood, u64 generation) override {
     if (descent_.running()) {
       descent_.ask(brood);
     } else {
-      sample_box(setting_, island_, generation, descent_.applies() ? 2 : 0, brood);
+      Random random = setting_.random(island_, generation, kernel::Purpose::spawn);
+      const auto proposal = basins_.propose(random);
+      brood.fill(1, proposal.genes);
+      reach_ = proposal.way == Basins::afresh ? 0.1 : 0.02;
     }
   }
 
   void tell(Brood& brood, u64 /*generation*/) override {
+    spent_ += brood.count;
     if (descent_.running()) {
-      descent_.tell(brood, rival_);
+      descent_.tell(brood, std::max(basins_.best(), migrant_.fitness));
     } else {
-      descent_.start(brood.candidate(brood.best()), 0.1);
+      descent_.start(brood.candidate(0), reach_);
     }
-    rival_ = std::max(rival_, descent_.fitness());
+    if (!descent_.running()) {
+      basins_.record(descent_.point(), std::exchange(spent_, 0));
+      basins_.add(migrant_);
+    }
   }
 
-  void welcome(const Candidate& migrant) override { rival_ = std::max(rival_, migrant.fitness); }
+  void welcome(const Candidate& migrant) override { migrant_ = migrant; }
   [[nodiscard]] u64 epoch_cost() const override { return 20 * (setting_.space.size() + u64{2}); }
 
   void archive(Archive& archive) override {
     archive("descent", descent_);
-    archive("rival", rival_);
+    archive("basins", basins_);
+    archive("migrant", migrant_);
+    archive("reach", reach_);
+    archive("spent", spent_);
   }
 
  private:
   const Setting& setting_;
   int island_;
   Descent descent_;
-  double rival_ = lost;
+  Basins basins_;
+  Candidate migrant_;
+  double reach_ = 0;
+  u64 spent_ = 0;  ///< On this descent.
 };
 
 class Polish final : public Policy {
  public:
   explicit Polish(const Setting& setting) : setting_(setting) {}
 
-  [[nodiscard]] bool explores() const override { return false; }
+  [[nodiscard]] std::optional<int> samples() const override { return std::nullopt; }
 
   std::vector<std::unique_ptr<Strategy>> found() override {
     std::vector<std::unique_ptr<Strategy>> strategies;
@@ -115,7 +132,7 @@ class Polish final : public Policy {
 
   [[nodiscard]] bool content(std::span<const Isle> /*isles*/, const Ledger& ledger,
                              u64 /*stretch*/) const override {
-    return ledger.barren_epochs > 0;
+    return ledger.epochs > 1 && ledger.barren_epochs > 0;
   }
 
  private:

@@ -37,18 +37,41 @@ struct GuidedTrials {
   int trial_stride;
 };
 
+/// Sets `to`, or adds to it, the product of `left` and `right`. All are stored by rows, and those
+/// of `right` and `to` are aligned and padded to eight numbers.
+struct MatrixProduct {
+  enum class Shape : unsigned char {
+    lower_left,  ///< `left` is lower triangular, and the product replaces `to`.
+    lower_sum,   ///< The product is added to `to`, of which only the lower triangle matters.
+  };
+
+  Shape shape;
+  int rows;
+  int inner;
+  int columns;
+  const double* left;
+  int left_stride;
+  const double* right;
+  int right_stride;
+  double* to;
+  int to_stride;
+};
+
 struct BroodRoutines {
   void (*spawn)(const IslandStep&);
   void (*breed)(const IslandStep&);
   void (*tell)(const IslandStep&, bool replace_all);
   void (*guide)(const GuidedTrials&);
+  void (*fill)(const double* genome, int width, double* rows, int stride, int count);
   void (*decode)(const kernel::Locus&, const double* choices, const double* genes, double* values,
                  int stride, int count);
   /// `outputs` in, and rows of violation, fitness and fitness with no slack out.
   void (*grade)(const kernel::Rules&, double slack, const double* outputs, double* grades,
                 int stride, int count);
-  /// Standard normal deviates, for a count that is a multiple of `2 * kernel::row_multiple`.
-  void (*normals)(const kernel::Moment&, double* out, int count);
+  /// Eigen is built for the oldest processor, so here it would be a quarter as fast.
+  void (*multiply)(const MatrixProduct&);
+  /// Rows of standard normal deviates.
+  void (*normals)(const kernel::Moment&, double* out, int rows, int stride, int count);
 };
 
 }  // namespace skerry::cpu

@@ -29,9 +29,9 @@ Archipelago::Archipelago(Setting& setting, std::span<const Start> starts,
       pool_.remember(start.x, start.outputs);
     }
   }
+  const std::optional<int> samples = policy_ ? policy_->samples() : 0;
   Isle& founder = isles_.emplace_back(
-      setting, make_founder(setting, starts,
-                            !setting.space.free.empty() && (!policy_ || policy_->explores())));
+      setting, make_founder(setting, starts, setting.space.free.empty() ? std::nullopt : samples));
   founder.credit = founder.strategy->epoch_cost();
   take_stock();
 }
@@ -87,7 +87,11 @@ void Archipelago::take_stock() {
     } else {
       found();
     }
-    ledger_.barren_epochs = evaluations_ == ledger_.evaluations ? ledger_.barren_epochs + 1 : 0;
+    // An epoch in which islands only save up for large broods is not barren.
+    const bool saving =
+        std::ranges::none_of(active(), &Isle::turn) && std::ranges::any_of(active(), &Isle::asked);
+    ledger_.barren_epochs =
+        evaluations_ == ledger_.evaluations ? ledger_.barren_epochs + (saving ? 0 : 1) : 0;
     ledger_.evaluations = evaluations_;
     ledger_.generations = status().generations;
     const Candidate& best = fittest();
@@ -96,12 +100,12 @@ void Archipelago::take_stock() {
       ledger_.progress_generations = ledger_.generations;
       ledger_.progress_evaluations = ledger_.evaluations;
     }
+    if (policy_) {
+      policy_->prepare(active(), ledger_, best);
+    }
     for (Isle& isle : active()) {
       isle.idle = false;
       isle.turn = 0;
-    }
-    if (policy_) {
-      policy_->prepare(active(), ledger_, best);
     }
   }
 

@@ -52,10 +52,16 @@ void Candidate::archive(Archive& archive) {
 void Brood::resize(int the_count) {
   count = the_count;
   decoded = false;
+  ranked = false;
   genes.resize(space_->size(), count);
   values_.resize(space_->plain ? 0 : space_->size(), count);
   outputs.resize(rules_->goals.outputs(), count);
   grades_.resize(3, count);
+}
+
+void Brood::fill(int the_count, std::span<const double> genome) {
+  resize(the_count);
+  cpu::chosen_isa().broods->fill(genome.data(), genes.rows(), genes[0], genes.stride(), count);
 }
 
 Candidate Brood::candidate(int i) const {
@@ -65,7 +71,7 @@ Candidate Brood::candidate(int i) const {
 
 void Brood::decode() {
   if (!space_->plain && !decoded) {
-    space_->decode(genes[0], values_[0], genes.stride(), count);
+    space_->decode(genes[0], values_[0], genes.stride(), count, ranked);
   }
   decoded = true;
 }

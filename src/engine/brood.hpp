@@ -60,6 +60,8 @@ class Brood {
   Brood(const Space& space, const kernel::Rules& rules) : space_(&space), rules_(&rules) {}
 
   void resize(int the_count);
+  /// With copies of one genome.
+  void fill(int the_count, std::span<const double> genome);
 
   [[nodiscard]] const Rows& values() const { return space_->plain ? genes : values_; }
   [[nodiscard]] const double* violation() const { return grades_[0]; }
@@ -83,6 +85,7 @@ class Brood {
   Rows outputs;
   double slack = 0;      ///< The violation that `fitness` passes over.
   bool decoded = false;  ///< Whether the strategy has set the values too.
+  bool ranked = false;   ///< Whether the genes of each permutation are its entries already.
 
  private:
   const Space* space_;

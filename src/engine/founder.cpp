@@ -11,14 +11,17 @@ constexpr int samples_for_slack = 31;
 
 class Founder final : public Strategy {
  public:
-  Founder(Setting& setting, std::span<const Start> starts, bool explores)
+  Founder(Setting& setting, std::span<const Start> starts, std::optional<int> samples)
       : setting_(setting), starts_(starts) {
-    if (explores && setting.costly) {
-      samples_ = starts.empty() || setting.rules.goals.equalities > 0 ? first_costly_samples : 0;
-    } else if (explores && setting.rules.goals.equalities > 0) {
-      samples_ = samples_for_slack;
+    if (!samples) {
+      return;
     }
-    second_samples_ = explores && setting.costly ? failures_to_give_up - samples_ : 0;
+    if (setting.rules.goals.equalities > 0) {
+      samples_ = setting.costly ? first_costly_samples : samples_for_slack;
+    } else if (starts.empty()) {
+      samples_ = setting.costly ? first_costly_samples : *samples;
+    }
+    second_samples_ = setting.costly ? failures_to_give_up - samples_ : 0;
   }
 
   void ask(Brood& brood, u64 generation) override {
@@ -76,8 +79,8 @@ class Founder final : public Strategy {
 }  // namespace
 
 std::unique_ptr<Strategy> make_founder(Setting& setting, std::span<const Start> starts,
-                                       bool explores) {
-  return std::make_unique<Founder>(setting, starts, explores);
+                                       std::optional<int> samples) {
+  return std::make_unique<Founder>(setting, starts, samples);
 }
 
 }  // namespace skerry::detail

@@ -11,9 +11,10 @@ namespace skerry::detail {
 inline constexpr int failures_to_give_up = 16;
 
 /// What comes before any island: it evaluates the starting points, and fills in the `starts` and
-/// the slack of `setting`. If it `explores`, it also samples the box, to learn how far off the
-/// equalities are, or where a costly problem can be evaluated at all.
+/// the slack of `setting`. If there are none it tries the centre and random points, `samples` in
+/// all. Unless that is empty it may try more, to learn how far off the equalities are, or where a
+/// costly problem can be evaluated at all.
 std::unique_ptr<Strategy> make_founder(Setting& setting, std::span<const Start> starts,
-                                       bool explores);
+                                       std::optional<int> samples);
 
 }  // namespace skerry::detail

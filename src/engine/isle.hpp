@@ -52,8 +52,8 @@ class Policy {
  public:
   virtual ~Policy() = default;
 
-  /// Whether the box is sampled before the islands start.
-  [[nodiscard]] virtual bool explores() const { return true; }
+  /// For `make_founder`.
+  [[nodiscard]] virtual std::optional<int> samples() const { return 0; }
   /// Once the starting points are evaluated.
   virtual std::vector<std::unique_ptr<Strategy>> found() = 0;
   /// Before each epoch: migration, and credit.

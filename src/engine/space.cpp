@@ -83,8 +83,11 @@ std::vector<double> Space::encode(std::span<const double> values) const {
   return genes;
 }
 
-void Space::decode(const double* genes, double* values, int stride, int count) const {
-  for (const kernel::Locus& each : loci) {
+void Space::decode(const double* genes, double* values, int stride, int count, bool ranked) const {
+  for (kernel::Locus each : loci) {
+    if (ranked && each.kind == VariableKind::permutation) {
+      each.kind = VariableKind::real;
+    }
     if (each.kind == VariableKind::permutation && each.count > max_counted_permutation) {
       for (int i = 0; i < count; ++i) {
         rank_by_sorting(each, {genes + i, stride}, {values + i, stride});

@@ -27,7 +27,8 @@ struct Space {
   /// The genes of a point whose values are all allowed.
   [[nodiscard]] std::vector<double> encode(std::span<const double> values) const;
   /// Rows of genes to rows of values, both aligned and padded as a brood's are.
-  void decode(const double* genes, double* values, int stride, int count) const;
+  void decode(const double* genes, double* values, int stride, int count,
+              bool ranked = false) const;
   [[nodiscard]] std::vector<double> decode(std::span<const double> genes) const;
 
   std::vector<double> lowers;

@@ -20,6 +20,7 @@ struct Setting {
   kernel::Key key;
   kernel::Rules rules;
   bool costly = false;
+  double nanoseconds = 0;           ///< For an evaluation, if the problem itself says so.
   std::vector<Candidate> starts{};  ///< The user's, evaluated, the fittest first.
 
   [[nodiscard]] kernel::Moment moment(int island, u64 generation, kernel::Purpose purpose) const {

@@ -29,6 +29,9 @@ Job::Job(const Problem& its_problem, const OptimizeOptions& its_options)
               problem.costly},
       run(options.threads, options.stop) {
   check_search(problem, options);
+  if (problem.model()) {
+    setting.nanoseconds = problem.model()->nanoseconds().value_or(0);
+  }
   const Stop& stop = options.stop;
   limits.generations = stop.generations.value_or(Limits::none);
   limits.evaluations = stop.evaluations.value_or(Limits::none);
@@ -53,8 +56,10 @@ std::unique_ptr<Archipelago> Job::archipelago(std::optional<Evaluator> evaluator
                                              : std::span(problem.starts),
                                          nullptr, own, run, std::move(evaluator));
   }
-  return std::make_unique<Archipelago>(setting, problem.starts, make_alike(setting), own, run,
-                                       std::move(evaluator));
+  const bool mixes = options.algorithm == Algorithm::automatic && problem.goals().objectives == 1;
+  return std::make_unique<Archipelago>(setting, problem.starts,
+                                       mixes ? make_portfolio(setting) : make_alike(setting), own,
+                                       run, std::move(evaluator));
 }
 
 OptimizeResult Job::result(const Summary& summary, std::vector<Candidate> found,

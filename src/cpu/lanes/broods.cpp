@@ -72,6 +72,12 @@ SKERRY_INLINE void on_island(const IslandStep& step, F f) {
   });
 }
 
+void fill(const double* genome, int width, double* rows, int stride, int count) {
+  for (int k = 0; k < width; ++k, rows += stride) {
+    Team::each(count, [rows, gene = Team::real(genome[k])](int i) { Team::store(rows + i, gene); });
+  }
+}
+
 void decode(const kernel::Locus& locus, const double* choices, const double* genes, double* values,
             int stride, int count) {
   Team::each(count, [&](int i) {
@@ -93,23 +99,68 @@ void grade(const kernel::Rules& rules, double slack, const double* outputs, doub
   });
 }
 
+/// `Rows` rows of the product from `row`, one vector wide from `column`.
+template <std::ptrdiff_t Rows>
+SKERRY_INLINE void multiply_tile(const MatrixProduct& job, std::ptrdiff_t row, int column) {
+  const bool adds = job.shape == MatrixProduct::Shape::lower_sum;
+  const double* left = job.left + row * job.left_stride;
+  double* to = job.to + row * job.to_stride + column;
+  Real sums[Rows];  // NOLINT(modernize-avoid-c-arrays): std::array would be shared code.
+  SKERRY_UNROLL
+  for (std::ptrdiff_t r = 0; r < Rows; ++r) {
+    sums[r] = adds ? Team::load(to + r * job.to_stride) : Real{};
+  }
+  for (std::ptrdiff_t k = 0; k < (adds ? job.inner : row + Rows); ++k) {
+    const Real right = Team::load(job.right + k * job.right_stride + column);
+    SKERRY_UNROLL
+    for (std::ptrdiff_t r = 0; r < Rows; ++r) {
+      sums[r] += Team::real(left[r * job.left_stride + k]) * right;
+    }
+  }
+  SKERRY_UNROLL
+  for (std::ptrdiff_t r = 0; r < Rows; ++r) {
+    Team::store(to + r * job.to_stride, sums[r]);
+  }
+}
+
+void multiply(const MatrixProduct& given) {
+  const MatrixProduct job = given;
+  const auto band = [&]<int Rows>(int row) __attribute__((always_inline)) {
+    const int columns = job.shape == MatrixProduct::Shape::lower_sum ? row + Rows : job.columns;
+    for (int column = 0; column < columns; column += Team::width) {
+      multiply_tile<Rows>(job, row, column);
+    }
+    return row + Rows;
+  };
+  for (int row = 0; row < job.rows;) {
+    if (job.rows - row >= 6) {
+      row = band.operator()<6>(row);
+    } else {
+      row = job.rows - row >= 2 ? band.operator()<2>(row) : band.operator()<1>(row);
+    }
+  }
+}
+
 /// By Box and Muller's method.
-void normals(const kernel::Moment& moment, double* out, int count) {
-  const int half = count / 2;
-  Team::each(half, [&](int i) {
-    kernel::Stream<Team> random(moment, Team::iota(i % (1 << 22)));
-    random.skip_blocks(i >> 22);
-    const Real size = Team::real(1) - kernel::fraction<Team>(random.next());
-    const Real radius = Team::sqrt(Team::real(-2) * log(size));
-    const Real angle = Team::real(2 * std::numbers::pi) * kernel::fraction<Team>(random.next());
-    Team::store(out + i, radius * cos(angle));
-    Team::store(out + half + i, radius * sin(angle));
+void normals(const kernel::Moment& moment, double* out, int rows, int stride, int count) {
+  Team::each(count, [&](int i) {
+    kernel::Stream<Team> random(moment, Team::iota(i));
+    const kernel::Column<double> column{out + i, stride};
+    for (int k = 0; k < rows; k += 2) {
+      const Real size = Team::real(1) - kernel::fraction<Team>(random.next());
+      const Real radius = Team::sqrt(Team::real(-2) * log(size));
+      const Real angle = Team::real(2 * std::numbers::pi) * kernel::fraction<Team>(random.next());
+      Team::store(&column[k], radius * cos(angle));
+      if (k + 1 < rows) {
+        Team::store(&column[k + 1], radius * sin(angle));
+      }
+    }
   });
 }
 
 }  // namespace
 
 extern const BroodRoutines broods;
-const BroodRoutines broods{spawn, breed, tell, guide, decode, grade, normals};
+const BroodRoutines broods{spawn, breed, tell, guide, fill, decode, grade, multiply, normals};
 
 }  // namespace skerry::cpu::SKERRY_ISA
