@@ -9,7 +9,7 @@ add_executable(unit_tests
 target_link_libraries(unit_tests PRIVATE skerry skerry_internal ${gtest})
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
-add_executable(front_tests front_sorting_test.cpp front_test.cpp)
+add_executable(front_tests front_sorting_test.cpp front_test.cpp gpu_front_test.cpp)
 target_link_libraries(front_tests PRIVATE skerry skerry_internal ${gtest})
 gtest_discover_tests(front_tests DISCOVERY_MODE PRE_TEST)
 
