@@ -76,6 +76,14 @@ TEST(Front, IslandsGiveOneFrontWhateverTheThreads) {
   EXPECT_EQ(front_in(optimize(zdt1(5), options)), front);
 }
 
+TEST(Front, SinglePrecisionIsRefusedUnderEqualities) {
+  const Problem problem = Problem::parse(R"toml(minimize = ["x", "y"]
+    constraints = ["x^2 + y^2 == 1"]
+    variables = { x = [-1, 1], y = [-1, 1] })toml");
+  EXPECT_THAT(error_of([&] { optimize(problem, {.precision = Precision::f32}); }),
+              testing::HasSubstr("use double precision"));
+}
+
 class EveryFront : public testing::TestWithParam<Algorithm> {
  protected:
   OptimizeOptions options{.algorithm = GetParam(), .stop = {.evaluations = 10'000}};

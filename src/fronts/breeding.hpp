@@ -26,7 +26,7 @@ inline kernel::Mating mating_for(const Setting& setting, int population) {
   // Crossing leaves settled whole numbers as they are, so without mutation a child is a repeat.
   return {.crossover = is(Algorithm::cmaes) ? 0 : kernel::odds16(options.genetic.crossover),
           .first_mutation = kernel::odds16(smooth ? mutation / 2 : mutation),
-          .second_mutation = kernel::odds16(mutation / 3),
+          .second_mutation = kernel::odds16(mutation / 2),
           .differential = is(Algorithm::differential) || is(Algorithm::lshade) ? population : 0,
           .weight = options.differential.weight,
           .rate = kernel::odds16(is(Algorithm::automatic) ? 1 : (rarest + commonest) / 2)};

@@ -105,6 +105,9 @@ void check_search(const Problem& problem, const OptimizeOptions& options) {
                                            : fmt::format("starting point {}", number++));
   }
   if (options.precision == Precision::f32) {
+    if (problem.goals().objectives > 1 && problem.goals().equalities > 0) {
+      throw Error("single precision cannot keep a front on its equalities; use double precision");
+    }
     for (const Variable& variable : problem.variables()) {
       require_within("the larger bound of " + variable.name,
                      std::max(-variable.bounds.lower, variable.bounds.upper), 0,
