@@ -80,7 +80,9 @@ class GpuFront : public testing::Test {
     arena.reserve(arrays[1], std::span(violations));
     arena.reserve(arrays[2], sizeof(zero), &zero);
     arena.allocate();
-    std::array<void*, 4> arguments{&standings, &arrays.at(0), &arrays.at(1), &arrays.at(2)};
+    std::array<void*, 4> arguments{&standings};
+    std::ranges::transform(arrays, arguments.begin() + 1,
+                           [](void*& array) { return static_cast<void*>(&array); });
     gpu.check(gpu.driver.launch_cooperative(cuda::load_kernel(ranking_source), 7, 1, 1, 128, 1, 1,
                                             0, nullptr, arguments.data()),
               "rank");
