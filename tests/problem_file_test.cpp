@@ -156,7 +156,8 @@ TEST(Table, FilesAsSpreadsheetsSaveThemGiveTheSameNumbers) {
        {"t,y\n0.5,1250.5\n2,-3\n", "\ufefft;y\r\n0,5;1.250,5\r\n\r\n2;-3\r\n;\r\n",
         "Readings, May\n\nt\ty\n0.5\t1,250.5\n2\t−3", "sep=|\nt|y\n0.5|1 250.5\n2|-3\n",
         "Readings,,\nt,y,note\r0.5,\"1,250.5\",\"a \"\"b\"\"\nc\"\r2,-3,\r", "y\n1250,5\n-3\n",
-        "t   y\n 0.5 1250.5\n2\t-3 \n", ",y\n0,1250.5\n1,-3\n"}) {
+        "t   y\n 0.5 1250.5\n2\t-3 \n", "Date:,May\r\n,\r\nt,y\r\n0,1250.5\r\n1,-3",
+        ",y\n0,1250.5\n1,-3\n"}) {
     const io::Table table("table", text);
     EXPECT_THAT(table.numbers(table.column("y")), ElementsAre(1250.5, -3)) << text;
   }

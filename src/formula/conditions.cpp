@@ -12,6 +12,7 @@ namespace {
 
 /// Up to here a range gives a condition for each turn, and beyond it one for all of them.
 constexpr int max_separate = 100;
+constexpr std::size_t max_conditions = 10'000;
 constexpr int max_depth = 1000;
 
 using Conditions = std::vector<Condition>;
@@ -32,7 +33,7 @@ class Splitter {
         const double amount = g_.value(c.amount).value_or(1);
         return c.equality ? amount == 0 : amount <= 0;
       });
-      known->second = all.size() > max_separate * max_separate ? Conditions{merge(all)} : all;
+      known->second = all.size() > max_conditions ? Conditions{merge(all)} : all;
     }
     return known->second;
   }

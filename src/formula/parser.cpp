@@ -290,11 +290,19 @@ class Parser {
 
   Id length() {
     const Token& name = peek();
-    const auto symbol = reading_.names.find(name.text.substr(0, name.text.find('.')));
+    const std::string_view stem = name.text.substr(0, name.text.find('.'));
+    const auto symbol = reading_.names.find(stem);
     const std::vector<int> shape =
         symbol == reading_.names.end() ? std::vector<int>{} : shape_of(symbol->second);
     if (shape.empty()) {
       unexpected("the name of a list");
+    }
+    if (stem != name.text) {
+      const auto* sheet = std::get_if<std::shared_ptr<Sheet>>(&symbol->second);
+      if (sheet == nullptr) {
+        unexpected("the name of a list");
+      }
+      part_of(**sheet, name, stem);
     }
     ++next_;
     return g_.constant(shape.front());

@@ -18,6 +18,7 @@ struct Sample {
     std::size_t filled = 0;
     std::size_t numbers = 0;
     bool indented = false;  ///< Its first cell is empty.
+    bool apart = false;     ///< A blank row is above it.
   };
 
   char separator;
@@ -38,6 +39,10 @@ Sample sample(std::string_view text, std::size_t start, char separator) {
       row.filled += record[column].size > 0 ? 1 : 0;
       row.numbers += is_number(record[column].in(text)) ? 1 : 0;
     }
+    const std::string_view above = text.substr(start, record[0].begin - start);
+    row.apart = above.find_first_of(
+                    "\r\n", start > 0 && text.substr(start - 1).starts_with("\r\n") ? 1 : 0) !=
+                std::string_view::npos;
     taken.rows.push_back(row);
     if (++counts[row.cells] >= taken.agreeing) {
       taken.cells = row.cells;
@@ -77,11 +82,18 @@ std::size_t first_row(const Sample& taken, std::size_t width) {
     const auto body = std::ranges::find_if(rows, [](const auto& row) { return row.numbers > 0; });
     return body == rows.end() || body == rows.begin() ? 0 : body - rows.begin() - 1;
   }
-  const auto spans = std::ranges::find_if(rows, [&](const Sample::Row& row) {
+  const auto spans = [&](const Sample::Row& row) {
     return row.cells >= width &&
            (2 * row.filled > width || row.indented || row.numbers == row.filled);
-  });
-  return spans == rows.end() ? 0 : spans - rows.begin();
+  };
+  auto first = std::ranges::find_if(rows, spans);
+  // Notes can be as wide as a narrow table. A blank row then parts them from the names.
+  const auto body =
+      std::find_if(first, rows.end(), [](const auto& row) { return row.numbers > 0; });
+  if (body != rows.end() && body != first && std::prev(body)->apart && spans(*std::prev(body))) {
+    first = std::prev(body);
+  }
+  return first == rows.end() ? 0 : first - rows.begin();
 }
 
 }  // namespace

@@ -92,7 +92,8 @@ std::string failure_of(const Command& command, const io::Finished& finished) {
         return fmt::format("exited with status {}", finished.code);
       }
       return command.outputs.size() == 1
-                 ? "did not end its output with a line that is one number"
+                 ? fmt::format(R"(did not end its output with one number, or {{"{}": a number}})",
+                               command.outputs[0])
                  : fmt::format("did not end its output with a number for each of {}",
                                fmt::join(command.outputs, ", "));
   }

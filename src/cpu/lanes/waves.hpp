@@ -14,13 +14,25 @@ namespace skerry::cpu::SKERRY_ISA {
 /// Up to here, three doubles hold enough of pi.
 inline constexpr double largest_quick_angle = 0x1p20;
 
+#if defined(__AVX512F__)
+#define SKERRY_INTRINSIC(name, ...) _mm512_maskz_##name(0xff, __VA_ARGS__)
+#else
+#define SKERRY_INTRINSIC(name, ...) _mm256_##name(__VA_ARGS__)
+#endif
+
 template <class Real>
 SKERRY_INLINE Real multiply_add(Real a, Real b, Real c) {
-#if defined(__AVX512F__)
-  return _mm512_fmadd_pd(a, b, c);
-#else
-  return _mm256_fmadd_pd(a, b, c);
-#endif
+  return SKERRY_INTRINSIC(fmadd_pd, a, b, c);
+}
+
+/// Both give `b` if either is NaN. Compilers make two slower instructions of the plain form.
+template <class Real>
+SKERRY_INLINE Real most(Real a, Real b) {
+  return SKERRY_INTRINSIC(max_pd, a, b);
+}
+template <class Real>
+SKERRY_INLINE Real least(Real a, Real b) {
+  return SKERRY_INTRINSIC(min_pd, a, b);
 }
 
 /// Takes multiples of pi from each of `N` vectors, down to where a polynomial gives the sine.
@@ -61,7 +73,7 @@ SKERRY_INLINE void quick_waves(Real* angles) {
   }
   each([&](int i) SKERRY_LAMBDA {
     angles[i] =
-        kernel::clamp(multiply_add(sum[i] * square[i], rest[i], rest[i]), L::real(-1), L::real(1));
+        least(L::real(1), most(L::real(-1), multiply_add(sum[i] * square[i], rest[i], rest[i])));
   });
 }
 
@@ -72,13 +84,17 @@ void waves(Real* angles, int count, Library library) {
   const Real limit = L::real(largest_quick_angle);
   Real largest{};
   for (int i = 0; i < count; ++i) {
-    largest = kernel::greater(largest, L::abs(angles[i]));
+    largest = most(L::abs(angles[i]), largest);
   }
 #if defined(__AVX512F__)
   const bool modest = _mm512_cmp_pd_mask(largest, limit, _CMP_GT_OQ) == 0;
 #else
   const bool modest = _mm256_movemask_pd(_mm256_cmp_pd(largest, limit, _CMP_GT_OQ)) == 0;
 #endif
+  if (modest && count == 2) {
+    quick_waves<Cosine, 2>(angles);
+    return;
+  }
   if (modest && count == 8) {
     quick_waves<Cosine, 8>(angles);
     return;
