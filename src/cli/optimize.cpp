@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "cli/console.hpp"
 #include "cli/json.hpp"
@@ -52,13 +51,17 @@ void check_outputs(const OptimizeCommand& command, const detail::ProblemFile& fi
 
 /// A point that is given twice counts once, with its outputs if either has them.
 void add_starts(Problem& problem, const std::vector<Start>& more) {
-  std::vector<Start> all = std::move(problem.starts);
-  all.insert(all.end(), more.begin(), more.end());
-  std::ranges::stable_partition(all, [](const Start& start) { return !start.outputs.empty(); });
-  std::set<std::vector<double>> seen;
-  problem.starts.clear();
-  std::ranges::copy_if(all, std::back_inserter(problem.starts),
-                       [&](const Start& start) { return seen.insert(start.x).second; });
+  std::map<std::vector<double>, std::size_t> places;
+  for (std::size_t place = 0; place < problem.starts.size(); ++place) {
+    places.emplace(problem.starts[place].x, place);
+  }
+  for (const Start& start : more) {
+    if (const auto [known, fresh] = places.emplace(start.x, problem.starts.size()); fresh) {
+      problem.starts.push_back(start);
+    } else if (!start.outputs.empty()) {
+      problem.starts[known->second] = start;
+    }
+  }
 }
 
 std::vector<Start> read_starts(const detail::ProblemFile& file, const std::string& given) {

@@ -47,7 +47,7 @@ class TomlFile {
 
   /// The result of `f`. An error that has no place yet gets that of `node`.
   template <class F>
-  auto at(const toml::node& node, F f) const {
+  auto at(const toml::node& node, F f) const {  // NOLINT(modernize-use-nodiscard): may be void.
     try {
       return f();
     } catch (const LocatedError&) {

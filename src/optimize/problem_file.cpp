@@ -168,12 +168,15 @@ class Reader {
         all.emplace_back(condition, io::trim(texts_.back()));
       }
     }
-    std::ranges::stable_partition(all, [](const auto& one) { return !one.first.equality; });
     std::vector<std::string> texts;
-    for (const auto& [condition, text] : all) {
-      ++(condition.equality ? goals_.equalities : goals_.inequalities);
-      outputs_.push_back(condition.amount);
-      texts.emplace_back(text);
+    for (const bool equalities : {false, true}) {
+      for (const auto& [condition, text] : all) {
+        if (condition.equality == equalities) {
+          ++(equalities ? goals_.equalities : goals_.inequalities);
+          outputs_.push_back(condition.amount);
+          texts.emplace_back(text);
+        }
+      }
     }
     return texts;
   }
