@@ -57,6 +57,7 @@ Start start_in(const nlohmann::json& json, const Problem& problem) {
 std::string as_json(const OptimizeOutcome& outcome) {
   const OptimizeResult& result = outcome.result;
   std::vector<std::string> solutions;
+  solutions.reserve(result.solutions.size());
   for (const Solution& solution : result.solutions) {
     solutions.push_back(
         fmt::format(R"({{"x":{},"objectives":{},"violation":{}}})",
@@ -85,6 +86,7 @@ std::vector<Start> starts_in_json(const Problem& problem, const std::string& tex
     return {start_in(points, problem)};
   }
   std::vector<Start> starts;
+  starts.reserve(points.size());
   for (const nlohmann::json& point : points) {
     starts.push_back(start_in(point, problem));
   }

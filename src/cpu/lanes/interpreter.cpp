@@ -39,9 +39,9 @@ class Machine {
     return registers_[in.from[operand]].value;
   }
   [[nodiscard]] SKERRY_INLINE const Real* row(const Instruction& in, int operand) const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return reinterpret_cast<const Real*>(registers_[in.from[operand]].row +
-                                         in.shift[operand] *
-                                             row_step_);  // NOLINT(performance-no-int-to-ptr)
+                                         in.shift[operand] * row_step_);
   }
   [[nodiscard]] SKERRY_INLINE Real* room(const Instruction& in) const {
     return reinterpret_cast<Real*>(static_cast<char*>(call_.storage) + in.to * row_bytes);

@@ -67,7 +67,6 @@ SKERRY_INLINE void quick_waves(Real* angles) {
     square[i] = r * r;
     sum[i] = L::real(terms[0]);
   });
-  // NOLINTEND(modernize-avoid-c-arrays, modernize-use-std-numbers)
   SKERRY_UNROLL for (int k = 1; k < 8; ++k) {
     each([&](int i) SKERRY_LAMBDA { sum[i] = multiply_add(sum[i], square[i], L::real(terms[k])); });
   }
@@ -75,6 +74,7 @@ SKERRY_INLINE void quick_waves(Real* angles) {
     angles[i] =
         least(L::real(1), most(L::real(-1), multiply_add(sum[i] * square[i], rest[i], rest[i])));
   });
+  // NOLINTEND(modernize-avoid-c-arrays, modernize-use-std-numbers)
 }
 
 /// Replaces `count` vectors. A lane's result does not depend on its neighbours. `library` does the
