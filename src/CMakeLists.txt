@@ -1,7 +1,8 @@
 # What the library's own sources need, and its users do not.
 add_library(skerry_internal INTERFACE)
 target_include_directories(skerry_internal INTERFACE . ../include)
-target_include_directories(skerry_internal SYSTEM INTERFACE ${TOML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_include_directories(skerry_internal SYSTEM INTERFACE ${TOML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
+                                                            ${XBYAK_INCLUDE_DIR})
 target_link_libraries(skerry_internal INTERFACE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)
 
 # NVRTC compiles these headers at run time, from copies inside the library.

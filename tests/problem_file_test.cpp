@@ -32,7 +32,8 @@ Numbers outputs_at(const Problem& problem, const Numbers& x, int count = 70) {
   if constexpr (std::is_same_v<Value, float>) {
     problem.model()->evaluate_single({values.data(), outputs.data(), stride, count});
   } else {
-    problem.model()->evaluate({values.data(), outputs.data(), stride, count}, detail::Run(1, {}));
+    EXPECT_TRUE(problem.model()->evaluate({values.data(), outputs.data(), stride, count},
+                                          detail::Run(1, {})));
   }
   Numbers last(problem.goals().outputs());
   for (std::size_t j = 0; j < last.size(); ++j) {

@@ -50,8 +50,8 @@ class Annealer final : public Strategy {
   }
 
   void tell(Brood& brood, u64 generation) override {
-    if (const int best = brood.best(); brood.fitness()[best] > best_.fitness) {
-      best_ = brood.candidate(best);
+    if (brood.top() > best_.fitness) {
+      best_ = brood.candidate(brood.best());
     }
     if (fitness_ == lost) {
       return;
@@ -146,6 +146,9 @@ class Annealer final : public Strategy {
         random() * 0x1p-32 * (odds_[reverse] + odds_[shift] + odds_[swap] + 3 * floor);
     if (lot < odds_[swap] + floor) {
       std::swap(genes[k], genes[partner]);
+      if (random() % 4 == 0) {
+        std::swap(genes[k], genes[locus.first + below(random, locus.count)]);
+      }
       return swap;
     }
     const bool reverses = lot < odds_[swap] + odds_[reverse] + 2 * floor;

@@ -23,6 +23,23 @@ double Basins::distance(const std::vector<double>& a, const std::vector<double>&
   return std::sqrt(sum / static_cast<double>(space_.free.size()));
 }
 
+void Basins::shake(std::vector<double>& genes, Random& random) const {
+  std::vector<int> wholes = space_.free;
+  std::erase_if(wholes, [&](int k) { return space_.continuous(k); });
+  if (wholes.empty() || random.chance(0.2)) {
+    const int k = space_.free[random.below(space_.free.size())];
+    genes[k] = space_.lowers[k] + space_.range(k) * random.uniform();
+    return;
+  }
+  // The reals will be fitted to the new whole numbers, which no move of one alone can judge.
+  for (bool more = true; more; more = random.chance(0.55)) {
+    const int k = wholes[random.below(wholes.size())];
+    const double step = random.chance(0.5) ? 1 : -1;
+    const double moved = genes[k] + step;
+    genes[k] = moved > space_.lowers[k] && moved < space_.uppers[k] ? moved : genes[k] - step;
+  }
+}
+
 Basins::Proposal Basins::propose(Random& random) {
   way_ = afresh;
   if (known_.size() >= 3) {
@@ -37,9 +54,8 @@ Basins::Proposal Basins::propose(Random& random) {
       genes[k] = space_.lowers[k] + space_.range(k) * random.uniform();
     }
   } else if (way_ == beside) {
-    genes = known_.front().genes;
-    const int k = space_.free[random.below(space_.free.size())];
-    genes[k] = space_.lowers[k] + space_.range(k) * random.uniform();
+    genes = known_[random.chance(0.7) ? 0 : random.below(known_.size())].genes;
+    shake(genes, random);
   } else {
     const auto few = std::span(known_).first(2 + random.below(known_.size() - 1));
     genes = few.front().genes;

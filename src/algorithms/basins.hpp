@@ -13,7 +13,7 @@ class Basins {
   enum Way : unsigned char {
     afresh,  ///< Anywhere.
     amid,    ///< At the centre of the best few, which often lie around a better one.
-    beside,  ///< At the best, with one variable drawn again.
+    beside,  ///< At the best, with one variable drawn again, or a few whole numbers moved.
     ways,
   };
 
@@ -36,6 +36,7 @@ class Basins {
   void archive(Archive& archive);
 
  private:
+  void shake(std::vector<double>& genes, Random& random) const;
   [[nodiscard]] double distance(const std::vector<double>& a, const std::vector<double>& b) const;
 
   const Space& space_;

@@ -30,7 +30,8 @@ class Breeder final : public Strategy {
     population_.resize(plan_.population, plan_.population);
     routines_.tell(step(brood, generation),
                    generation == 0 || plan_.algorithm == Algorithm::genetic);
-    for (int i = 0; i < brood.count; ++i) {
+    // Without constraints, fitness says it all.
+    for (int i = 0; setting_.rules.goals.constrained() && i < brood.count; ++i) {
       if (population_.fitness()[i] == brood.fitness()[i]) {
         population_.note_outputs(brood, i);
       }

@@ -55,8 +55,8 @@ class Climber final : public Strategy {
     } else {
       joined_.clear();
     }
-    if (const int best = brood.best(); brood.fitness()[best] >= point_.fitness) {
-      point_ = brood.candidate(best);
+    if (brood.top() >= point_.fitness) {
+      point_ = brood.candidate(brood.best());
     }
   }
 

@@ -24,6 +24,13 @@ void multiply(Shape shape, const Rows& left, int inner, const Rows& right, int c
                                       right[0], right.stride(), to[0], to.stride()});
 }
 
+std::vector<int> genes_to_move(const Space& space, bool reorders) {
+  std::vector<int> genes = space.free;
+  std::erase_if(
+      genes, [&](int k) { return !reorders && space.locus(k).kind == VariableKind::permutation; });
+  return genes;
+}
+
 /// The strategy has no bounds. Its line is folded into a gene's range, with each fold rounded off
 /// by a parabola, so that an optimum on a bound is as smooth as any other.
 struct Fold {
@@ -57,7 +64,8 @@ Cma::Cma(const Setting& setting, const Temper& temper)
     : setting_(setting),
       space_(setting.space),
       temper_(temper),
-      size_(static_cast<int>(space_.free.size())),
+      genes_(genes_to_move(space_, temper.reorders)),
+      size_(static_cast<int>(genes_.size())),
       diagonal_(size_ > max_full_size) {}
 
 void Cma::set_rates() {
@@ -92,10 +100,11 @@ void Cma::start(std::span<const double> genes, double step, double growth) {
       std::min<double>(usual * growth, std::max(usual, max_genes / space_.size())));
   set_rates();
   age_ = 0;
+  origin_.assign(genes.begin(), genes.end());
   step_ = step;
   mean_.resize(size_);
   scales_.resize(size_);
-  for (int j = 0; const int k : space_.free) {
+  for (int j = 0; const int k : genes_) {
     mean_[j] = Fold{space_.lowers[k], space_.uppers[k]}.place(genes[k]);
     scales_[j++] = space_.range(k);
   }
@@ -122,13 +131,13 @@ void Cma::ask(Brood& brood, const kernel::Moment& moment) {
   } else {
     multiply(Shape::lower_left, factor_, size_, draws_, population_, steps_);
   }
-  brood.resize(population_);
+  if (size_ < space_.size()) {
+    brood.fill(population_, origin_);
+  } else {
+    brood.resize(population_);
+  }
   brood.slack = setting_.rules.slack_after(age_ / (5 + size_));
-  for (int k = 0, j = 0; k < space_.size(); ++k) {
-    if (space_.range(k) == 0) {
-      std::fill_n(brood.genes[k], population_, space_.lowers[k]);
-      continue;
-    }
+  for (int j = 0; const int k : genes_) {
     const Fold fold{space_.lowers[k], space_.uppers[k]};
     std::transform(steps_[j], steps_[j] + population_, brood.genes[k],
                    [fold, mean = mean_[j], unit = step_ * scales_[j]](double step) {
@@ -201,7 +210,7 @@ bool Cma::limit_spreads() {
   const double least_whole = 0.5 / std::sqrt(2 * std::log(2.0 + 2 * size_));
   bool moves = false;
   bool any_continuous = false;
-  for (int j = 0; const int k : space_.free) {
+  for (int j = 0; const int k : genes_) {
     const double spread = step_ * scales_[j] * std::sqrt(variance(j));
     const double most = space_.range(k) / 2;
     scales_[j] *= std::clamp(spread, space_.continuous(k) ? 0 : least_whole, most) / spread;
@@ -264,6 +273,7 @@ void Cma::archive(Archive& archive) {
     Archive::require(population_ > 1);
     set_rates();
   }
+  archive("origin", origin_);
   archive("mean", mean_);
   archive("scales", scales_);
   archive("step_path", step_path_);

@@ -22,10 +22,11 @@ class Cma {
     double hope;     ///< It must vary by this share of its way to a rival, within:
     double window;   ///< This many evaluations for each variable.
     u64 stagnation;  ///< Generations with no gain, besides three windows.
+    bool reorders;   ///< If not, permutations stay as they start.
   };
-  static constexpr Temper patient{1, 0.003, 25, 100};
+  static constexpr Temper patient{1, 0.003, 25, 100, true};
   /// For an island that has others to finish its work. Tuned on bbob's instances 1 to 5.
-  static constexpr Temper hasty{1.4, 0.04, 13, 38};
+  static constexpr Temper hasty{1.4, 0.04, 13, 38, false};
 
   Cma(const Setting& setting, const Temper& temper);
 
@@ -53,6 +54,7 @@ class Cma {
   const Setting& setting_;
   const Space& space_;
   Temper temper_;
+  std::vector<int> genes_;  ///< Those that it moves.
   int size_;
   bool diagonal_;
 
@@ -66,6 +68,7 @@ class Cma {
   double all_rate_ = 0;
 
   u64 age_ = 0;
+  std::vector<double> origin_;
   double step_ = 0;
   Eigen::VectorXd mean_;
   Eigen::VectorXd scales_;  ///< The unit of each gene.

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 constexpr int max_probed_genes = 1 << 21;  ///< In one brood.
+constexpr int max_exact_bounds = 60;
 constexpr int max_tries = 12;
 constexpr int max_slow_steps = 3;
 
@@ -172,7 +173,8 @@ Descent::Vector Descent::excess(const std::vector<double>& outputs) const {
 }
 
 double Descent::merit(const std::vector<double>& outputs) const {
-  return outputs[0] + penalties_.dot(excess(outputs));
+  // From where the objective is undefined, it only seeks the constraints.
+  return (std::isfinite(point_.outputs[0]) ? outputs[0] : 0) + penalties_.dot(excess(outputs));
 }
 
 void Descent::aim() {
@@ -182,12 +184,13 @@ void Descent::aim() {
                                Vector(size_)};
   Vector movable = Vector::Ones(size_);
   Vector sizes(size_);
+  const Vector slope = programme.g + programme.a.transpose() * multipliers_;
   for (int j = 0; const int k : reals_) {
     programme.lower[j] = (space_.lowers[k] - gene(j)) / range(j);
     programme.upper[j] = (space_.uppers[k] - gene(j)) / range(j);
     sizes[j] = std::abs(gene(j)) / range(j) + 1e-6;
-    const bool pinned = (programme.g[j] > 0 ? programme.lower[j] : programme.upper[j]) == 0;
-    movable[j++] = pinned && constraints_ == 0 ? 0 : 1;
+    const bool pinned = (slope[j] > 0 ? programme.lower[j] : programme.upper[j]) == 0;
+    movable[j++] = pinned && (constraints_ == 0 || size_ > max_exact_bounds) ? 0 : 1;
   }
   programme.inverse = [&](const Vector& v) { return inverse_hessian_times(v, movable); };
   if (constraints_ == 0) {
@@ -196,7 +199,8 @@ void Descent::aim() {
     margins_.head(goals.inequalities) =
         100 * noise_ * programme.a.topRows(goals.inequalities).cwiseAbs() * sizes;
     programme.c = Eigen::Map<const Vector>(point_.outputs.data() + 1, constraints_) + margins_;
-    auto [step, multipliers] = solve(programme);
+    auto [step, multipliers] =
+        size_ <= max_exact_bounds ? solve(programme) : solve_by_pinning(programme, movable);
     direction_ = std::move(step);
     multipliers_ = std::move(multipliers);
     penalties_ = (2 * multipliers_.cwiseAbs()).cwiseMax(penalties_ / 2 + multipliers_.cwiseAbs());
@@ -219,7 +223,8 @@ void Descent::aim() {
 void Descent::search_line(const Brood& brood, double rival) {
   const Candidate trial = brood.candidate(0);
   const double start = merit(point_.outputs);
-  const double gain = trial.exists() ? start - merit(trial.outputs) : lost;
+  const bool usable = trial.exists() && std::isfinite(merit(trial.outputs));
+  const double gain = usable ? start - merit(trial.outputs) : lost;
   const bool leads = gain > 0 && (leader_length_ == 0 || gain > start - merit(leader_.outputs));
   // The lowest point of the parabola through what is known, in lengths.
   const double bend = -gain - rate_ * length_;
@@ -238,7 +243,7 @@ void Descent::search_line(const Brood& brood, double rival) {
   } else if (leader_length_ > 0) {
     accept(rival);
   } else if (tries_ < max_tries && -rate_ * length_ > noise_ * std::abs(start)) {
-    length_ *= trial.exists() ? std::clamp(lowest, 0.1, 0.5) : 0.3;
+    length_ *= usable ? std::clamp(lowest, 0.1, 0.5) : 0.3;
   } else {
     stall();
   }

@@ -28,7 +28,7 @@ class Polisher final : public Strategy {
 
   void tell(Brood& brood, u64 /*generation*/) override {
     descent_.tell(brood, lost);
-    seen_ = std::max(seen_, brood.strict_fitness()[brood.best()]);
+    seen_ = std::max(seen_, brood.top());
     if (seen_ > waiting_.fitness) {
       waiting_ = {};
       overtaken_ = 0;
@@ -60,13 +60,17 @@ class Polisher final : public Strategy {
   int overtaken_ = 0;
 };
 
+bool mixed(const Space& space) {
+  return space.has(VariableKind::integer) || space.has(VariableKind::choice);
+}
+
 class Multistart final : public Strategy {
  public:
   Multistart(const Setting& setting, int island)
       : setting_(setting),
         island_(island),
         descent_(setting),
-        basins_(setting.space, {1, 0.6, 2}) {}
+        basins_(setting.space, {1, 0.5, mixed(setting.space) ? 6 : 1.7}) {}
 
   void ask(Brood& brood, u64 generation) override {
     if (descent_.running()) {
@@ -75,7 +79,7 @@ class Multistart final : public Strategy {
       Random random = setting_.random(island_, generation, kernel::Purpose::spawn);
       const auto proposal = basins_.propose(random);
       brood.fill(1, proposal.genes);
-      reach_ = proposal.way == Basins::afresh ? 0.1 : 0.02;
+      reach_ = proposal.way == Basins::afresh || mixed(setting_.space) ? 0.1 : 0.02;
     }
   }
 

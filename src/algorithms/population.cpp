@@ -84,7 +84,12 @@ std::vector<Candidate> Population::fittest(int how_many) const {
   });
   std::vector<Candidate> best;
   for (const int i : std::span(order.begin(), end)) {
-    best.push_back({genes.column(i), {}, {scores_[1][i]}, scores_[2][i], fitness()[i]});
+    const bool plain = !setting_.rules.goals.constrained();
+    best.push_back({genes.column(i),
+                    {},
+                    {plain ? -fitness()[i] : scores_[1][i]},
+                    plain ? 0 : scores_[2][i],
+                    fitness()[i]});
   }
   return best;
 }

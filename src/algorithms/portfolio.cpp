@@ -40,15 +40,17 @@ std::vector<Role> roles_for(const Setting& setting) {
   }
   if (orders || wholes) {
     roles.push_back(
-        {make_annealer, orders ? 4.0 : 1.0, orders ? 0.0 : 20.0, orders ? 1e9 : 5000, false});
+        {make_annealer, orders ? 4.0 : 1.0, orders ? 0.0 : 20.0, orders ? 1e5 : 5000, false});
+  }
+  if (reals || !orders) {
+    roles.push_back({make_scout, 1, 30, 5000, false});
   }
   if (orders) {
     return roles;
   }
   if (reals) {
-    roles.push_back({make_multistart, 0.5, 40, 1500, false});
+    roles.push_back({make_multistart, wholes ? 3 : 0.5, 40, wholes ? 5000.0 : 1200.0, false});
   }
-  roles.push_back({make_scout, 1, 40, 5000, false});
   roles.push_back({make_surveyor, 0.5, 500, 5000, false});
   const bool rugged = wholes || setting.rules.goals.constrained();
   roles.push_back({make_short_lshade, 0.4, rugged ? 200.0 : 15e3, 5000, false});
@@ -151,7 +153,7 @@ class Portfolio final : public Policy {
     const double dry = (static_cast<double>(isle.spent) - won_at_[i]) /
                        (role.patience * size_ + (role.follows ? 0 : won_at_[i]));
     const double youth = role.debut * size_ / static_cast<double>(ledger.evaluations + 1);
-    return role.share * (i == holder_ ? 4.5 : 1) / (1 + dry * dry) / (1 + youth * youth);
+    return role.share * (i == holder_ ? 5 : 1) / (1 + dry * dry) / (1 + youth * youth);
   }
 
   const Setting& setting_;

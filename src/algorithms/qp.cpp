@@ -1,8 +1,9 @@
 #include "algorithms/qp.hpp"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <utility>
 #include <vector>
 
 namespace skerry::detail {
@@ -11,8 +12,7 @@ namespace {
 using Eigen::Index;
 using Eigen::VectorXd;
 
-/// Each active row costs a column and a larger factorisation. Bounds beyond it are met by clipping.
-constexpr Index max_active = 200;
+constexpr Index max_active = 1000;
 /// Softens the rows just enough for dependent ones to have multipliers.
 constexpr double give = 1e-13;
 
@@ -54,6 +54,7 @@ class ActiveSet {
     VectorXd pull;  ///< The inverse times the normal.
     double offset;
     double multiplier;
+    std::vector<double> products{};  ///< Of its pull with its own normal and those before.
   };
 
   [[nodiscard]] Index count() const { return static_cast<Index>(members_.size()); }
@@ -91,22 +92,38 @@ class ActiveSet {
     member.pull = p_.inverse(member.normal);
     passed_[number] = true;
     members_.push_back(std::move(member));
-    gram_.conservativeResize(count(), count());
-    for (Index i = 0; i < count(); ++i) {
-      gram_(i, count() - 1) = gram_(count() - 1, i) = members_[i].normal.dot(members_.back().pull);
+    Member& added = members_.back();
+    for (const Member& other : members_) {
+      added.products.push_back(other.normal.dot(added.pull));
     }
-    gram_(count() - 1, count() - 1) *= 1 + give;
+    factorise(count() - 1, 0);
+  }
+
+  /// Column `i` of the Cholesky factor of the members' products, from the row `first` on.
+  void factorise(Index i, Index first) {
+    if (factor_.rows() <= i) {
+      factor_.conservativeResize(2 * i + 8, 2 * i + 8);
+    }
+    const std::vector<double>& products = members_[i].products;
+    for (Index j = first; j < i; ++j) {
+      factor_(j, i) =
+          (products[j] - factor_.col(j).head(j).dot(factor_.col(i).head(j))) / factor_(j, j);
+    }
+    const double left = products[i] - factor_.col(i).head(i).squaredNorm();
+    factor_(i, i) = std::sqrt(std::max(left, give * products[i]) + 1e-300);
   }
 
   void drop(Index i) {
-    const Index last = count() - 1;
     // One that leaves as it comes was broken only by rounding, and stays passed.
-    passed_[members_[i].number] = i == last && members_[i].multiplier == 0 && fresh_;
-    std::swap(members_[i], members_.back());
-    members_.pop_back();
-    gram_.row(i).swap(gram_.row(last));
-    gram_.col(i).swap(gram_.col(last));
-    gram_.conservativeResize(last, last);
+    passed_[members_[i].number] = i == count() - 1 && fresh_;
+    members_.erase(members_.begin() + i);
+    for (Index later = i; later < count(); ++later) {
+      members_[later].products.erase(members_[later].products.begin() + i);
+      factor_.col(later).head(i) = factor_.col(later + 1).head(i);
+    }
+    for (Index later = i; later < count(); ++later) {
+      factorise(later, i);
+    }
   }
 
   /// Moves the multipliers towards those that meet all members, dropping each that reaches 0.
@@ -116,9 +133,9 @@ class ActiveSet {
       for (Index i = 0; i < count(); ++i) {
         excess[i] = members_[i].offset + members_[i].normal.dot(free_step_);
       }
-      const auto factors = gram_.ldlt();
-      VectorXd wanted = factors.solve(excess);
-      wanted += factors.solve(give * gram_.diagonal().cwiseProduct(wanted));
+      const auto factor = factor_.topLeftCorner(count(), count());
+      const VectorXd wanted = factor.triangularView<Eigen::Upper>().solve(
+          factor.transpose().triangularView<Eigen::Lower>().solve(excess));
       double share = 1;
       Index blocker = -1;
       for (Index i = 0; i < count(); ++i) {
@@ -151,11 +168,32 @@ class ActiveSet {
   std::vector<bool> passed_;
   bool fresh_ = false;
   std::vector<Member> members_;
-  Eigen::MatrixXd gram_;
+  Eigen::MatrixXd factor_;  ///< Upper triangular.
 };
 
 }  // namespace
 
 QuadraticSolution solve(const QuadraticProgramme& programme) { return ActiveSet(programme).run(); }
+
+QuadraticSolution solve_by_pinning(QuadraticProgramme programme, VectorXd& movable) {
+  constexpr int max_rounds = 30;
+  const VectorXd far = VectorXd::Constant(movable.size(), std::numeric_limits<double>::infinity());
+  const VectorXd lower = std::exchange(programme.lower, -far);
+  const VectorXd upper = std::exchange(programme.upper, far);
+  VectorXd pinned = VectorXd::Zero(movable.size());
+  for (int round = 1;; ++round) {
+    QuadraticSolution solution = solve(programme);
+    const VectorXd inside = solution.d.cwiseMax(lower).cwiseMin(upper);
+    const auto passes = (inside.array() != solution.d.array()).eval();
+    if (round == max_rounds || !passes.any()) {
+      solution.d = inside + pinned;
+      return solution;
+    }
+    const VectorXd moved = passes.select(inside, 0);
+    pinned += moved;
+    programme.c += programme.a * moved;
+    movable = passes.select(0, movable);
+  }
+}
 
 }  // namespace skerry::detail

@@ -27,4 +27,9 @@ struct QuadraticSolution {
 /// other are met as nearly as they can be.
 QuadraticSolution solve(const QuadraticProgramme& programme);
 
+/// Nearly the same, and much quicker where many bounds are met: each entry that passes its bound is
+/// pinned there, and the rest are solved for again. `movable` is 0 for those that are pinned, and
+/// `inverse` must take account of it.
+QuadraticSolution solve_by_pinning(QuadraticProgramme programme, Eigen::VectorXd& movable);
+
 }  // namespace skerry::detail

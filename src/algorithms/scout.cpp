@@ -29,8 +29,8 @@ class Scout final : public Strategy {
 
   void tell(Brood& brood, u64 /*generation*/) override {
     spent_ += brood.count;
-    if (const int best = brood.best(); brood.strict_fitness()[best] > found_.fitness) {
-      found_ = brood.candidate(best);
+    if (brood.top() > found_.fitness) {
+      found_ = brood.candidate(brood.best());
     }
     if (!run_.tell(brood, std::max(basins_.best(), migrant_.fitness))) {
       basins_.record(std::exchange(found_, {}), spent_);
@@ -62,9 +62,9 @@ class Scout final : public Strategy {
     };
     const double age =
         static_cast<double>(total_) / (3000.0 * static_cast<double>(space.free.size()));
-    const double most = std::max(1.0, 19 * std::pow(age, 0.3));
-    double growth = between(std::min(most, 4.0), most);
-    double step = way == Basins::amid ? spread * between(0.08, 2) : between(0.004, 0.12);
+    const double most = std::max(1.0, 19 * std::pow(age, 0.25));
+    double growth = between(std::min(most, 5.0), most);
+    double step = way == Basins::amid ? spread * between(0.07, 2.5) : between(0.004, 0.12);
     if (surveys_) {
       growth = 6 * std::pow(1.5, std::min(runs_, 12));
       step = 0.08;
@@ -79,6 +79,11 @@ class Scout final : public Strategy {
     if (runs_++ == 0 && !surveys_) {
       genes = setting_.starts.empty() ? genes : setting_.starts.front().genes;
       step = 0.2;
+    }
+    for (const int k : space.free) {
+      if (space.locus(k).kind == VariableKind::permutation && migrant_.exists()) {
+        genes[k] = migrant_.genes[k];
+      }
     }
     run_.start(genes, step, growth);
   }

@@ -38,8 +38,12 @@ void check_outputs(const OptimizeCommand& command, const detail::ProblemFile& fi
   };
   add("--report", command.output.report);
   add("--front", command.front);
-  add("--log", command.log);
   add("--checkpoint", command.options.checkpoint);
+  // A log is only ever added to, so it alone may be the file of starting points.
+  if (command.start && !looks_like_json(*command.start)) {
+    check_destinations(outputs, std::vector<std::filesystem::path>{*command.start});
+  }
+  add("--log", command.log);
   check_destinations(outputs, file.files);
   if (command.front) {
     check_front_path(*command.front);

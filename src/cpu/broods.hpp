@@ -65,9 +65,10 @@ struct BroodRoutines {
   void (*fill)(const double* genome, int width, double* rows, int stride, int count);
   void (*decode)(const kernel::Locus&, const double* choices, const double* genes, double* values,
                  int stride, int count);
-  /// `outputs` in, and rows of violation, fitness and fitness with no slack out.
-  void (*grade)(const kernel::Rules&, double slack, const double* outputs, double* grades,
-                int stride, int count);
+  /// `outputs` in, and rows of violation, fitness and fitness with no slack out. Returns the
+  /// greatest of the last.
+  double (*grade)(const kernel::Rules&, double slack, const double* outputs, double* grades,
+                  int stride, int count);
   /// Eigen is built for the oldest processor, so here it would be a quarter as fast.
   void (*multiply)(const MatrixProduct&);
   /// Rows of standard normal deviates.

@@ -17,12 +17,14 @@ namespace skerry::cpu {
   template <class Value>                                      \
   void run_program(const Call<Value>&);                       \
   void run_mating(const Litter&);                             \
+  void call_on_doubles(Function, void*, const void*, int);    \
   extern const BroodRoutines broods;                          \
   constexpr Isa isa{#name,                                    \
                     {run_epoch<double>, run_program<double>}, \
                     {run_epoch<float>, run_program<float>},   \
                     &broods,                                  \
-                    run_mating};                              \
+                    run_mating,                               \
+                    call_on_doubles};                         \
   }
 
 SKERRY_DECLARE_ISA(portable)

@@ -38,6 +38,8 @@ struct Isa {
   Routines<float> f32;
   const BroodRoutines* broods;
   void (*run_mating)(const Litter&);
+  /// Replaces `count` vectors of doubles at `a`. A second argument is at `b`.
+  void (*call_function)(Function, void* a, const void* b, int count);
 
   template <class Value>
   [[nodiscard]] const Routines<Value>& routines() const {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "skerry/kernel/operations.hpp"
@@ -120,9 +121,13 @@ struct Call {
   void* storage;  ///< `row_bytes` for each register.
 };
 
+class NativeCode;
+
 struct Program {
   std::vector<Instruction> code;
   int registers = 0;
+  std::shared_ptr<const NativeCode>
+      native{};  ///< If it is there, it does the work in double precision.
 
   /// Evaluates `count` candidates, or the elements of a table from `first`. `rows` and `out` are
   /// aligned for vector loads, and padded to whole vectors.

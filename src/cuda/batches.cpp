@@ -26,7 +26,8 @@ class GpuBatches final : public detail::Model {
     batch_.crew = crew_for(model, 1);
   }
 
-  bool evaluate(const detail::Trials<double>& trials, const detail::Run& /*run*/) const override {
+  [[nodiscard]] bool evaluate(const detail::Trials<double>& trials,
+                              const detail::Run& /*run*/) const override {
     launch(trials);
     return true;
   }

@@ -53,8 +53,8 @@ detail::KernelShape choose_shape(const detail::Search& search, const detail::Gpu
 
 std::string launch_bounds(const detail::KernelShape& shape) {
   // Room for 512 threads leaves each 128 registers, which measured fastest for a brood of 30 in
-  // them. In global memory it is more threads that hide the wait.
-  const int threads = shape.lodging >= Lodging::global && !shape.plan.rivals ? 1024 : 512;
+  // them. On the grid it is more threads that hide the wait.
+  const int threads = shape.lodging == Lodging::grid ? 1536 : 512;
   return fmt::format("__launch_bounds__({}, {})", shape.threads,
                      std::max(1, threads / shape.threads));
 }
@@ -82,6 +82,7 @@ std::string plan_constants(const detail::KernelShape& shape) {
   choose("plan.migration.between", plan.migration.between);
   fix("plan.migration.migrants", plan.migration.migrants);
   fix("terrain.cube", shape.cube);
+  fix("plan.slack_epochs", plan.slack_epochs);
   if (plan.first_generation == 0) {
     fix("plan.first_generation", 0);
   }

@@ -24,6 +24,11 @@ Archipelago::Archipelago(Setting& setting, std::span<const Start> starts,
       run_(run),
       evaluator_(std::move(evaluator)),
       pool_(setting.space.size(), setting.rules.goals.outputs(), setting.costly) {
+  if (limits.generation_size > 0 &&
+      limits.generations < limits.evaluations / limits.generation_size) {
+    limits_.evaluations = (limits.generations + 1) * limits.generation_size;
+    when_spent_ = StopReason::generations;
+  }
   for (const Start& start : starts) {
     if (!start.outputs.empty()) {
       pool_.remember(start.x, start.outputs);
@@ -42,7 +47,8 @@ const Candidate& Archipelago::fittest() const {
 }
 
 bool Archipelago::paused(const Isle& isle) const {
-  return (founded_ && isle.generation > limits_.generations) || isle.best.fitness >= limits_.target;
+  return (founded_ && limits_.generation_size == 0 && isle.generation > limits_.generations) ||
+         isle.best.fitness >= limits_.target;
 }
 
 std::optional<StopReason> Archipelago::rule_that_holds() const {
@@ -54,7 +60,8 @@ std::optional<StopReason> Archipelago::rule_that_holds() const {
       ledger_.evaluations - ledger_.progress_evaluations >= limits_.patience) {
     return StopReason::stall;
   }
-  if (founded_ && (!policy_ || ledger_.barren_epochs >= max_barren_epochs)) {
+  if (founded_ && (!policy_ || ledger_.barren_epochs >= max_barren_epochs ||
+                   ledger_.evaluations >= limits_.effort)) {
     return StopReason::exhausted;
   }
   const bool between_epochs = std::ranges::all_of(
@@ -116,7 +123,7 @@ void Archipelago::take_stock() {
   if (fittest().fitness >= limits_.target && (over || blocked || spent || setting_.costly)) {
     stop_ = StopReason::target;
   } else if (spent || blocked) {
-    stop_ = spent ? StopReason::evaluations : StopReason::generations;
+    stop_ = spent ? when_spent_ : StopReason::generations;
   } else {
     stop_ = rule_that_holds();
   }
@@ -174,10 +181,8 @@ void Archipelago::run_apart(Evaluator& evaluator) {
       while (!paused(*isle) && (isle->spent + evaluations_ == 0 || !run_.must_halt()) &&
              isle->ready()) {
         const auto trials = trials_of(isle->brood.values(), isle->brood.outputs, isle->brood.count);
-        if (working.size() == 1) {
-          evaluator.everywhere(trials);
-        } else {
-          evaluator.here(trials);
+        if (!(working.size() == 1 ? evaluator.everywhere(trials) : evaluator.here(trials))) {
+          break;
         }
         isle->grade();
         isle->tell();
@@ -211,6 +216,9 @@ Status Archipelago::status() const {
   u64 broods = 1;
   for (const Isle& isle : std::span(isles_).subspan(1)) {
     broods = std::max(broods, isle.generation);
+  }
+  if (limits_.generation_size > 0) {
+    broods = std::max<u64>(1, evaluations_ / limits_.generation_size);
   }
   return {evaluator_ ? evaluator_->device() : Device::cpu, broods - 1, evaluations_, stop_};
 }

@@ -25,6 +25,9 @@ struct Limits {
   double target = -lost;
   /// Multiplies the patience of a search that stops by itself. 0 for one that does not.
   u64 stretch = 0;
+  u64 effort = none;  ///< The evaluations at which such a search gives up, though it still creeps.
+  /// The evaluations that count as a generation, where islands are too unlike to count their own.
+  u64 generation_size = 0;
 };
 
 class Archipelago final : public Campaign {
@@ -59,6 +62,7 @@ class Archipelago final : public Campaign {
   Setting& setting_;
   std::unique_ptr<Policy> policy_;
   Limits limits_;
+  StopReason when_spent_ = StopReason::evaluations;
   Run& run_;
   std::optional<Evaluator> evaluator_;
   Pool pool_;

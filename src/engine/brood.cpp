@@ -77,11 +77,12 @@ void Brood::decode() {
 }
 
 void Brood::grade() {
-  cpu::chosen_isa().broods->grade(*rules_, slack, outputs[0], grades_[0], outputs.stride(), count);
+  top_ = cpu::chosen_isa().broods->grade(*rules_, slack, outputs[0], grades_[0], outputs.stride(),
+                                         count);
 }
 
 int Brood::best() const {
-  return static_cast<int>(std::max_element(strict_fitness(), strict_fitness() + count) -
+  return static_cast<int>(std::find(strict_fitness(), strict_fitness() + count, top_) -
                           strict_fitness());
 }
 

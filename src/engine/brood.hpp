@@ -77,6 +77,7 @@ class Brood {
   void grade();
   /// The first of the fittest, with no slack.
   [[nodiscard]] int best() const;
+  [[nodiscard]] double top() const { return top_; }
 
   void archive(Archive& archive);
 
@@ -92,6 +93,7 @@ class Brood {
   const kernel::Rules* rules_;
   Rows values_;
   Rows grades_;
+  double top_ = lost;
 };
 
 }  // namespace skerry::detail

@@ -46,13 +46,15 @@ bool Evaluator::evaluate(const Trials<double>& trials, int first, int count) con
   return true;
 }
 
-void Evaluator::here(const Trials<double>& trials) const { evaluate(trials, 0, trials.count); }
+bool Evaluator::here(const Trials<double>& trials) const {
+  return evaluate(trials, 0, trials.count);
+}
 
-void Evaluator::everywhere(const Trials<double>& trials, std::span<char> done) {
+bool Evaluator::everywhere(const Trials<double>& trials, std::span<char> done) {
   if (on_gpu_) {
-    here(trials);
-    std::ranges::fill(done, 1);
-    return;
+    const bool finished = here(trials);
+    std::ranges::fill(done, finished ? 1 : 0);
+    return finished;
   }
   const int grain = model_.grain();
   const int share = kernel::round_up(
@@ -64,14 +66,19 @@ void Evaluator::everywhere(const Trials<double>& trials, std::span<char> done) {
   // Each worker takes the next share when it is free, as evaluations may differ widely in length.
   std::atomic<int> next = 0;
   std::atomic<double> busy_seconds = 0;
+  std::atomic<bool> finished = true;
   run_.parallel(
       workers, nanoseconds() * trials.count / workers, [&](std::size_t, std::size_t, int) {
         const double before = timed ? run_.seconds() : 0;
         for (int first = next++ * share; first < trials.count; first = next++ * share) {
           const int count = std::min(share, trials.count - first);
+          if (!done.empty() && done[first] != 0) {
+            continue;
+          }
           // A run that is called off at once still needs a result.
           const bool halted = !done.empty() && (first > 0 || problem_.costly) && run_.must_halt();
           if (halted || !evaluate(trials, first, count)) {
+            finished = false;
             break;
           }
           if (!done.empty()) {
@@ -85,6 +92,7 @@ void Evaluator::everywhere(const Trials<double>& trials, std::span<char> done) {
   if (timed) {
     nanoseconds_ = std::max(1.0, busy_seconds * 1e9 / trials.count);
   }
+  return finished;
 }
 
 }  // namespace skerry::detail

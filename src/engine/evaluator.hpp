@@ -23,13 +23,13 @@ class Evaluator {
   /// Whether an island should evaluate its own broods, and not pool them with the others'.
   [[nodiscard]] bool is_quick() const;
 
-  /// Many threads may call this at once.
-  void here(const Trials<double>& trials) const;
+  /// Many threads may call this at once. Returns false if a halt left the work unfinished.
+  [[nodiscard]] bool here(const Trials<double>& trials) const;
   /// If `done` is given, a halt may end the work early, and it says which candidates were finished.
-  void everywhere(const Trials<double>& trials, std::span<char> done = {});
+  bool everywhere(const Trials<double>& trials, std::span<char> done = {});
 
  private:
-  bool evaluate(const Trials<double>& trials, int first, int count) const;
+  [[nodiscard]] bool evaluate(const Trials<double>& trials, int first, int count) const;
 
   const Problem& problem_;
   const Model& model_;

@@ -1,7 +1,7 @@
 #include "engine/founder.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <tuple>
 
 namespace skerry::detail {
 namespace {
@@ -57,7 +57,9 @@ class Founder final : public Strategy {
         setting_.starts.push_back(brood.candidate(i));
       }
     }
-    std::ranges::stable_sort(setting_.starts, std::greater(), &Candidate::fitness);
+    std::ranges::sort(setting_.starts, [](const Candidate& a, const Candidate& b) {
+      return std::tie(b.fitness, a.genes) < std::tie(a.fitness, b.genes);
+    });
   }
 
   [[nodiscard]] u64 epoch_cost() const override {

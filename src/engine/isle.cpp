@@ -15,8 +15,8 @@ bool Isle::ready() {
 
 void Isle::grade() {
   brood.grade();
-  if (const int i = brood.best(); brood.strict_fitness()[i] > best.fitness) {
-    best = brood.candidate(i);
+  if (brood.top() > best.fitness) {
+    best = brood.candidate(brood.best());
   }
 }
 

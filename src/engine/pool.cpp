@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <utility>
 
 namespace skerry::detail {
 
@@ -49,6 +50,12 @@ void Pool::gather(std::span<Isle* const> isles, u64 limit) {
     std::ranges::transform(seats_, values[k],
                            [k](Seat seat) { return seat.isle->brood.values()[k][seat.i]; });
   }
+  for (int at = 0; !answers_.empty() && at < count(); ++at) {
+    if (const auto found = answers_.find(values.column(at)); found != answers_.end()) {
+      outputs.set_column(at, found->second);
+      done[at] = 1;
+    }
+  }
 }
 
 u64 Pool::deliver() {
@@ -84,7 +91,7 @@ void Pool::archive(Archive& archive) {
     const int length = inputs_ + outputs_;
     Archive::require(rows.size() % length == 0);
     seats_.clear();
-    memory_.clear();
+    answers_ = std::exchange(memory_, {});
     for (auto row = rows.begin(); row != rows.end(); row += length) {
       memory_[{row, row + inputs_}] = {row + inputs_, row + length};
     }

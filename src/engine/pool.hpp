@@ -40,6 +40,9 @@ class Pool {
   bool remembers_;
   std::vector<Seat> seats_;
   std::map<std::vector<double>, std::vector<double>> memory_;
+  /// What was remembered before a checkpoint was loaded, such as a log that ran ahead of it. These
+  /// count as evaluations, as they did in the run that was broken off, and come already `done`.
+  std::map<std::vector<double>, std::vector<double>> answers_;
 };
 
 }  // namespace skerry::detail

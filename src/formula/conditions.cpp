@@ -1,5 +1,7 @@
 #include "formula/conditions.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <optional>
@@ -11,7 +13,7 @@ namespace skerry::formula {
 namespace {
 
 /// Up to here a range gives a condition for each turn, and beyond it one for all of them.
-constexpr int max_separate = 100;
+constexpr int max_separate = 1000;
 constexpr std::size_t max_conditions = 10'000;
 constexpr int max_depth = 1000;
 
@@ -58,7 +60,7 @@ class Splitter {
         if (node.args[1] == zero_ && is_comparison(node.args[0])) {
           return split(node.args[0], !truth, depth);
         }
-        return {truth ? Condition{g_.subtract(node.args[0], node.args[1]), true} : Condition{test}};
+        return {truth ? Condition{gap(node.args[0], node.args[1]), true} : Condition{test}};
       case Op::both:
       case Op::either:
         return (node.op == Op::both) == truth
@@ -91,12 +93,50 @@ class Splitter {
 
   /// A tie breaks a strict comparison, by 1 among whole numbers and otherwise by next to nothing.
   Id excess(Id a, Id b, bool strict) {
-    const Id gap = g_.subtract(a, b);
-    if (strict && g_[gap].facts.whole) {
-      return g_.add(gap, g_.constant(1));
+    const Id by = g_.subtract(a, b);
+    if (strict && g_[by].facts.whole) {
+      return g_.add(by, g_.constant(1));
     }
-    return strict ? g_.select(g_.is_zero(gap), g_.constant(std::numeric_limits<float>::min()), gap)
-                  : gap;
+    return strict ? g_.select(g_.is_zero(by), g_.constant(std::numeric_limits<float>::min()), by)
+                  : by;
+  }
+
+  /// The size of the largest term of a sum. `constant` is raised to that of its constant ones.
+  Id largest_term(Id id, double& constant, int depth) {
+    const Node node = g_[id];
+    const auto term = [&](int i) { return largest_term(node.args.at(i), constant, depth - 1); };
+    if (depth > 0 && node.kind == Kind::exact && (node.op == Op::add || node.op == Op::subtract)) {
+      const Id first = term(0);
+      return g_.apply(Op::maximum, first, term(1));
+    }
+    if (depth > 0 && node.kind == Kind::reduce && node.op == Op::add) {
+      return g_.reduce(Op::maximum, node.loop, term(0));
+    }
+    constant = std::max(constant, std::abs(g_.value(id).value_or(0)));
+    return g_.apply(Op::abs, id);
+  }
+
+  /// How far `a` is from `b`. One tolerance must suit any units, so an equality among small numbers
+  /// is scaled up, and one among large numbers is forgiven their rounding.
+  Id gap(Id a, Id b) {
+    constexpr int max_terms = 50;
+    constexpr double rounding = 1e-15;
+    constexpr double harmless = 1e6;
+    Id difference = g_.subtract(a, b);
+    if (g_[difference].facts.whole) {
+      return difference;
+    }
+    double constant = 0;
+    const Id largest = largest_term(difference, constant, max_terms);
+    const double most = g_[largest].facts.most;
+    const double unit = std::clamp(constant > 0 ? constant : most, 1e-300, 1.0);
+    if (!(most <= harmless * unit)) {
+      const Id slip = g_.multiply(largest, g_.constant(rounding));
+      const Id forgiven = g_.apply(
+          Op::minimum, g_.apply(Op::maximum, difference, g_.apply(Op::negate, slip)), slip);
+      difference = g_.subtract(difference, forgiven);
+    }
+    return g_.divide(difference, g_.constant(unit));
   }
 
   Id size(Condition c) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cuda/shape.hpp"
 #include "formula/cuda_writer.hpp"
 
 namespace skerry::formula {
@@ -35,23 +36,10 @@ struct Formulas {{
   }}
 }};
 
-extern "C" __global__ void __launch_bounds__({threads}, {blocks})
+extern "C" __global__ void {bounds}
 evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain) {{
-  // Constants, so that the compiler drops the operators that this search does not use.
-  plan.population = {population};
-  plan.widest = {widest};
-  plan.alike = {alike};
-  plan.rivals = {rivals};
-  plan.algorithm = Algorithm({algorithm});
-  plan.genetic.selection = Selection({selection});
-  plan.genetic.elite = {elite};
-  plan.genetic.crossover = {crossover};
-  plan.genetic.mutation = {mutation};
-  __builtin_assume((plan.survey > 0) == {surveys});
-  terrain.cube = {cube};
-  plan.migration.within = Topology({within});
-  plan.migration.between = Topology({between});
-  plan.migration.migrants = {migrants};
+{constants}
+  terrain.coding.count = 0;
   const Formulas formulas{{terrain.constants}};
   cuda::run_islands<Value, Value, cuda::Lodging({lodging}), {widest}>(
       plan, world, launch, Reals<Formulas>{{terrain, formulas, int(blockIdx.x)}});
@@ -92,22 +80,12 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
     payoff.line("*colony.brood.fitness(i) = v{};\nreturn;\n}}", group.fitness.roots.front());
     score += payoff.text;
   }
-  // Room for 512 threads leaves each 128 registers, which measured fastest for 30 variables.
-  const int blocks = std::max(1, 512 / shape.threads);
-  return fmt::format(
-      frame, fmt::arg("blocks", blocks),
-      fmt::arg("value", shape.precision == Precision::f32 ? "float" : "double"),
-      fmt::arg("prepare", prepare), fmt::arg("score", score), fmt::arg("threads", shape.threads),
-      fmt::arg("population", plan.population), fmt::arg("widest", plan.widest),
-      fmt::arg("alike", plan.alike), fmt::arg("rivals", plan.rivals),
-      fmt::arg("algorithm", static_cast<int>(plan.algorithm)),
-      fmt::arg("selection", static_cast<int>(plan.genetic.selection)),
-      fmt::arg("elite", plan.genetic.elite), fmt::arg("crossover", plan.genetic.crossover),
-      fmt::arg("mutation", plan.genetic.mutation), fmt::arg("surveys", plan.survey > 0),
-      fmt::arg("cube", shape.cube), fmt::arg("within", static_cast<int>(plan.migration.within)),
-      fmt::arg("between", static_cast<int>(plan.migration.between)),
-      fmt::arg("migrants", plan.migration.migrants),
-      fmt::arg("lodging", static_cast<int>(shape.lodging)));
+  return fmt::format(frame, fmt::arg("bounds", cuda::launch_bounds(shape)),
+                     fmt::arg("constants", cuda::plan_constants(shape)),
+                     fmt::arg("value", shape.precision == Precision::f32 ? "float" : "double"),
+                     fmt::arg("prepare", prepare), fmt::arg("score", score),
+                     fmt::arg("widest", plan.widest),
+                     fmt::arg("lodging", static_cast<int>(shape.lodging)));
 }
 
 }  // namespace skerry::formula

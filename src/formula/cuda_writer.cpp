@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numbers>
 #include <utility>
 
 namespace skerry::formula {
@@ -118,6 +119,24 @@ std::string_view CudaWriter::type_of(Id id) const {
   return graph_[id].own ? style_.real : "double";
 }
 
+/// `cos(c*x)` as `cospi(c/pi*x)`, and so for `sin`. Either product is rounded, so they are equally
+/// exact, but the second has no branch for large angles and takes half the instructions.
+std::optional<std::string> CudaWriter::in_half_turns(Id id, const Node& node) const {
+  const Node angle = graph_[node.args[0]];
+  if ((node.function != Function::cos && node.function != Function::sin) ||
+      angle.kind != Kind::exact || angle.op != Op::multiply) {
+    return std::nullopt;
+  }
+  for (const int side : {0, 1}) {
+    if (const auto factor = graph_.value(angle.args.at(side))) {
+      return fmt::format("{0}({1}({2})*{1}(v{3}))",
+                         node.function == Function::cos ? "cuda::cos_pi" : "::sinpi", type_of(id),
+                         literal(*factor / std::numbers::pi), angle.args.at(1 - side));
+    }
+  }
+  return std::nullopt;
+}
+
 std::string CudaWriter::expression(Id id, const Node& node) const {
   constexpr std::array spaces{"constants", "profile", "context"};
   switch (node.kind) {
@@ -137,6 +156,9 @@ std::string CudaWriter::expression(Id id, const Node& node) const {
     case Kind::exact:
       return operation(node.op, type_of(id), node.operands());
     case Kind::call:
+      if (const auto wave = in_half_turns(id, node)) {
+        return *wave;
+      }
       return fmt::format("::{}({})", functions()[static_cast<int>(node.function)].name,
                          cast_all(type_of(id), node.operands()));
     default:

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <iterator>
+#include <optional>
 #include <string>
 #include <unordered_set>
 
@@ -43,6 +44,7 @@ class CudaWriter {
   void note_if_integer(Id id, const Node& node);
   [[nodiscard]] std::string_view type_of(Id id) const;
   [[nodiscard]] std::string expression(Id id, const Node& node) const;
+  [[nodiscard]] std::optional<std::string> in_half_turns(Id id, const Node& node) const;
   void open(Loop loop, bool own, bool shared);
 
   const Graph& graph_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cpu/native.hpp"
 #include "formula/cuda_writer.hpp"
 #include "formula/hoist.hpp"
 #include "formula/rewrite.hpp"
@@ -41,6 +42,7 @@ FormulaModel::FormulaModel(Graph graph, std::span<const Id> outputs, std::string
   outputs_ = hoisted.roots;
   program_ = assemble(graph_, outputs_, {.candidates = true});
   require_affordable(program_.operations + hoisted.operations());
+  program_.program.native = cpu::translate(program_.program);
   std::vector<double> context(size);
   for (const auto& [table, offset] : hoisted.tables) {
     table.fill({{graph_.constants().data(), nullptr, context.data()}}, 0, table.rows(),

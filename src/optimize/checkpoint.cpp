@@ -26,6 +26,10 @@ std::string identity_of(const Problem& problem) {
   return digest(text + (problem.model() ? problem.model()->identity() : ""));
 }
 
+std::string identity_of(const Start& start) {
+  return digest(fmt::format("{:a}", fmt::join(start.x, " ")));
+}
+
 /// All that shapes a search, as it would be said. Limits and threads may change.
 std::vector<std::pair<std::string_view, std::string>> settings_of(const OptimizeOptions& options) {
   constexpr std::array topologies{"none", "ring", "full"};
@@ -63,6 +67,11 @@ std::string save_search(const Problem& problem, const OptimizeOptions& options, 
       archive(setting, value);
     }
   });
+  std::string starts;
+  for (const Start& start : problem.starts) {
+    starts += identity_of(start);
+  }
+  archive("starts", starts);
   archive("venue", venue);
   archive("search", campaign);
   return archive.bytes();
@@ -86,6 +95,13 @@ SavedSearch::SavedSearch(std::string name, std::string_view bytes, const Problem
         }
       }
     });
+    archive_("starts", saved);
+    // One with outputs is from a log, which has grown since.
+    for (const Start& start : problem.starts) {
+      if (start.outputs.empty() && saved.find(identity_of(start)) == std::string::npos) {
+        throw Error("it is past its start, and this run has a new starting point");
+      }
+    }
     archive_("venue", venue_);
   } catch (const Error& error) {
     refuse(error.what());

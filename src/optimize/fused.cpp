@@ -17,7 +17,8 @@ Search plan_search(const Setting& setting, const Limits& limits) {
   const auto given = [](u64 limit) {
     return limit == Limits::none ? std::nullopt : std::optional(limit);
   };
-  options.stop.generations = std::min(limits.generations, Search::max_generations);
+  options.stop.generations =
+      std::min({limits.generations, limits.effort / each, Search::max_generations});
   options.stop.evaluations = given(limits.evaluations);
   const u64 patience =
       limits.stretch > 0 ? limits.stretch * usual_patience(setting, each) : limits.patience;
@@ -33,6 +34,9 @@ Search plan_search(const Setting& setting, const Limits& limits) {
   // A checkpoint needs the standings, whatever rules the run that opens it may have.
   Search search(options, {0, setting.space.size()}, false, setting.options.checkpoint.has_value(),
                 slack_epochs);
+  if (limits.stretch > 0) {
+    search.at_the_end = StopReason::exhausted;
+  }
   search.plan.coded = !setting.space.plain;
   search.plan.negligible = kernel::negligible_share;
   return search;

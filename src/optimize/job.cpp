@@ -14,6 +14,12 @@ constexpr double single_tolerance = 1e-4;
 /// A target says that there is better to be found, so a search tries this many times as long.
 constexpr u64 stretch_for_a_target = 20;
 
+constexpr u64 most_patiences = 100;
+
+u64 usual_population(const Problem& problem, const OptimizeOptions& options) {
+  return options.population.value_or(problem.costly ? 16 : 128);
+}
+
 kernel::Rules rules_of(const Problem& problem, const OptimizeOptions& options) {
   const bool single = options.precision == Precision::f32;
   return {problem.goals(), std::max(options.tolerance, single ? single_tolerance : 0)};
@@ -42,6 +48,11 @@ Job::Job(const Problem& its_problem, const OptimizeOptions& its_options)
   }
   if (!stop.generations && !stop.evaluations && !stop.seconds && !stop.stall && !options.patience) {
     limits.stretch = stop.target ? stretch_for_a_target : 1;
+    if (problem.goals().objectives == 1) {
+      const u64 islands = options.islands.value_or(1);
+      limits.effort = most_patiences * limits.stretch *
+                      usual_patience(setting, islands * usual_population(problem, options));
+    }
   }
 }
 
@@ -57,6 +68,8 @@ std::unique_ptr<Archipelago> Job::archipelago(std::optional<Evaluator> evaluator
                                          nullptr, own, run, std::move(evaluator));
   }
   const bool mixes = options.algorithm == Algorithm::automatic && problem.goals().objectives == 1;
+  own.generation_size =
+      mixes ? usual_population(problem, options) * options.islands.value_or(1) : 0;
   return std::make_unique<Archipelago>(setting, problem.starts,
                                        mixes ? make_portfolio(setting) : make_alike(setting), own,
                                        run, std::move(evaluator));

@@ -5,6 +5,7 @@
 
 #include "../kernel/epoch.hpp"
 #include "../kernel/judge.hpp"
+#include "cosine.cuh"
 #include "grid.cuh"
 #include "launch.hpp"
 

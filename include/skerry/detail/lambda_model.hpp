@@ -24,7 +24,7 @@ class LambdaModel : public Model {
  public:
   LambdaModel(F f, int size, int outputs) : f_(std::move(f)), size_(size), outputs_(outputs) {}
 
-  bool evaluate(const Trials<double>& trials, const Run& /*run*/) const override {
+  [[nodiscard]] bool evaluate(const Trials<double>& trials, const Run& /*run*/) const override {
     for (int i = 0; i < trials.count; ++i) {
       const auto given = f_(Point({trials.values + i, trials.stride}, size_));
       const kernel::Column<double> outputs{trials.outputs + i, trials.stride};

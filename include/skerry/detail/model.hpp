@@ -57,7 +57,7 @@ class Model {
   virtual ~Model();
 
   /// A candidate that fails gets NaN. Returns false if a halt of `run` left the work unfinished.
-  virtual bool evaluate(const Trials<double>& trials, const Run& run) const = 0;
+  [[nodiscard]] virtual bool evaluate(const Trials<double>& trials, const Run& run) const = 0;
   /// Only formulas have single precision.
   virtual void evaluate_single(const Trials<float>& trials) const;
 

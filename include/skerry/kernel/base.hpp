@@ -9,6 +9,13 @@
 #define SKERRY_INLINE inline __attribute__((always_inline))
 #endif
 
+// Vectors stay in registers only if every lambda that touches them is inlined.
+#if defined(__CUDACC__)
+#define SKERRY_LAMBDA
+#else
+#define SKERRY_LAMBDA __attribute__((always_inline))
+#endif
+
 #if defined(__CUDA_ARCH__)
 #define SKERRY_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
@@ -53,6 +60,12 @@ template <class T>
 SKERRY_INLINE T clamp(T value, T lower, T upper) {
   return lesser(greater(value, lower), upper);
 }
+
+#if defined(__CUDA_ARCH__)
+SKERRY_INLINE float clamp(float value, float lower, float upper) {
+  return ::fminf(::fmaxf(value, lower), upper);
+}
+#endif
 
 /// `&&` with no branch, for bools and for vectors' masks.
 template <class Mask>

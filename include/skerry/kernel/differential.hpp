@@ -14,7 +14,7 @@ namespace skerry::kernel {
 template <class Team, class Real>
 SKERRY_INLINE Real keep_within(Real trial, Real own, Real lower, Real upper) {
   const Real inside = clamp(trial, lower, upper);
-  return inside == trial ? trial : own + (inside - own) * Team::real(0.5);
+  return inside == trial ? trial : (own + inside) * Team::real(0.5);
 }
 
 /// The individuals who sit `steps` after those from `i`, in a circle.
@@ -30,7 +30,8 @@ class Partners {
   }
 
   SKERRY_INLINE typename Team::Real operator()(const typename Team::Value* row) const {
-    return wraps_ ? Team::gather(row, seats_) : Team::load_unaligned(row + seat_);
+    return __builtin_expect(wraps_, false) ? Team::gather(row, seats_)
+                                           : Team::load_unaligned(row + seat_);
   }
 
  private:
@@ -50,7 +51,7 @@ SKERRY_INLINE void ask_differential(Colony& colony, const Box& box, u64 generati
   const int rates = static_cast<int>(odds16(crossover.upper) - least_rate) + 1;
 
   Team::sync();
-  Team::each_part(population, colony.width, [&](int i, Genes genes) {
+  Team::each_part(population, colony.width, [&](int i, Genes genes) SKERRY_LAMBDA {
     Stream<One> shared(colony.moment(Purpose::select, generation), i / row_multiple);
     // Each draw steps over those before it.
     const auto skip = [](u32 draw, u32 taken) { return draw >= taken ? draw + 1 : draw; };
@@ -64,28 +65,29 @@ SKERRY_INLINE void ask_differential(Colony& colony, const Box& box, u64 generati
     const Partners<Team> minus(i, skip(skip(third, lesser(p, q)), greater(p, q)) + 1, population);
 
     // An irrational stride spreads one draw evenly over the individuals.
-    const auto spread = [&](u32 draw, u32 stride) {
+    const auto spread = [&](u32 draw, u32 stride) SKERRY_LAMBDA {
       return Team::trim(Team::word(draw) + Team::multiply(Team::iota(i), stride).low);
     };
     const auto weight =
         Team::real(weights.lower) +
         fraction<Team>(spread(first.rest, 0x9E3779B9U)) * Team::real(weights.upper - weights.lower);
     const Word forced = pick<Team>(spread(shared.next(), 0x6A09E667U), colony.width).index;
-    // Eight bits decide each gene, so one Philox block serves sixteen.
+    // The top eight bits of the dice decide each gene, so one Philox block serves sixteen.
     const Word rate = (Team::word(least_rate + 128) +
                        pick<Team>(spread(second.rest, 0xBB67AE85U), rates).index) >>
                       8;
+    const Word most = rate == Team::word(0) ? rate : Team::trim((rate << 24) - Team::word(1));
     auto random = colony.stream(Purpose::breed, generation, i);
     random.skip_blocks(genes.begin / 16);
     Word dice{};
-    colony.brood.each_gene(genes, [&](int k) {
-      dice = k % 4 == 0 && colony.width > 1 ? random.next() : dice >> 8;
+    colony.brood.each_gene(genes, [&](int k) SKERRY_LAMBDA {
+      dice = k % 4 == 0 && colony.width > 1 ? random.next() : Team::trim(dice << 8);
       const auto* row = colony.row(k);
       const auto own = Team::load(row + i);
       const auto trial = keep_within<Team>(base(row) + weight * (plus(row) - minus(row)), own,
                                            box.template lower<Team>(colony.first + k),
                                            box.template upper<Team>(colony.first + k));
-      const auto takes = (dice & Team::word(0xff)) < rate || forced == Team::word(k);
+      const auto takes = dice <= most || forced == Team::word(k);
       Team::store(colony.brood.gene(k, i), takes ? trial : own);
     });
   });

@@ -13,15 +13,15 @@ template <class Colony, class Species>
 SKERRY_INLINE void tell(Colony& colony, const Species& species, bool replace_all) {
   using Team = typename Colony::Team;
   const auto lost = Team::real(-infinity<double>());
-  const auto offered = [&](int i) {
+  const auto offered = [&](int i) SKERRY_LAMBDA {
     const auto fitness = Team::load(colony.brood.fitness(i));
     return fitness < -lost ? fitness : lost;  // NaN and both infinities lose.
   };
-  const auto record = [&](int i) {
+  const auto record = [&](int i) SKERRY_LAMBDA {
     Team::store(colony.fitness + i,
                 replace_all ? offered(i) : greater(Team::load(colony.fitness + i), offered(i)));
   };
-  Team::each_part(colony.plan.population, colony.width, [&](int i, Genes genes) {
+  Team::each_part(colony.plan.population, colony.width, [&](int i, Genes genes) SKERRY_LAMBDA {
     if (replace_all) {
       species.adopt(colony, i, genes);
     } else {
@@ -67,12 +67,12 @@ SKERRY_INLINE void run_epoch(Colony& colony, Species& species, u64 epoch, Halted
     if (step > 0 && (plan.survey == 0 || generation > plan.survey)) {
       replace_all = species.ask(colony, generation);
     } else if (rescoring) {
-      Team::each(plan.population, [&](int i) { species.copy_to_brood(colony, i); });
+      Team::each(plan.population, [&](int i) SKERRY_LAMBDA { species.copy_to_brood(colony, i); });
     } else {
       species.spawn(colony, generation);
     }
     if (step == 0 && blind) {
-      Team::each(plan.population, [&](int i) {
+      Team::each(plan.population, [&](int i) SKERRY_LAMBDA {
         Team::store(colony.brood.fitness(i), Team::real(-infinity<double>()));
       });
     } else {

@@ -32,7 +32,7 @@ SKERRY_INLINE void ask_genetic(Colony& colony, const Species& species, u64 gener
   const int population = colony.plan.population;
   species.select(colony, generation);
   // Lots are drawn while a GPU's block would stand idle, in the last rounds of a knock-out.
-  const auto lots = Team::ahead(population, [&](int i) {
+  const auto lots = Team::ahead(population, [&](int i) SKERRY_LAMBDA {
     auto random = colony.stream(Purpose::breed, generation, i);
     const auto mate = pick<Team>(random.next(), population).index;
     const auto dice = random.next();
@@ -44,7 +44,7 @@ SKERRY_INLINE void ask_genetic(Colony& colony, const Species& species, u64 gener
     return Lot<Team, decltype(species.vary(colony, fate, random))>{mate, variation};
   });
   Team::sync();
-  Team::each(population, [&](int i) {
+  Team::each(population, [&](int i) SKERRY_LAMBDA {
     const auto lot = lots(i);
     species.breed(colony, generation, i, Team::load(colony.pool + i),
                   Team::gather(colony.pool, lot.mate), lot.variation);

@@ -23,20 +23,25 @@ struct Rules {
 };
 
 /// The sum by which the constraints are broken. It is infinite for a candidate that is lost: one
-/// with an objective that is not finite, or a constraint that is NaN. `output(j)` gives a `Real`.
+/// with a constraint that is NaN, or an objective that is not finite. But a single objective may be
+/// undefined where constraints are broken, as they often are there to say where it is defined.
+/// `output(j)` gives a `Real`.
 template <class L, class Output>
 SKERRY_INLINE typename L::Real violation_of(const Rules& rules, Output output) {
   const Goals& goals = rules.goals;
   const auto zero = L::real(0);
   auto sum = zero;
-  for (int j = 0; j < goals.outputs(); ++j) {
+  for (int j = goals.objectives; j < goals.outputs(); ++j) {
     auto excess = output(j);
-    if (j < goals.objectives) {
-      excess = excess * zero;
-    } else if (j >= goals.objectives + goals.inequalities) {
+    if (j >= goals.objectives + goals.inequalities) {
       excess = L::abs(excess) - L::real(rules.tolerance);
     }
     sum += excess < zero ? zero : excess;
+  }
+  for (int j = 0; j < goals.objectives; ++j) {
+    const auto tainted = sum + output(j) * zero;
+    const auto excused = goals.objectives == 1 ? sum : zero;
+    sum = excused > zero ? sum : tainted;
   }
   const auto lost = L::real(infinity<double>());
   return sum < lost ? sum : lost;
@@ -55,7 +60,7 @@ SKERRY_INLINE Real fitness_of(const Goals& goals, Real objective, Real violation
   if (goals.constrained()) {
     constexpr double span = sizeof(typename L::Value) == 8 ? 0x1p256 : 0x1p32;
     const Real scaled = clamp(violation, L::real(1 / span), L::real(span / 2));
-    fitness = violation > L::real(slack)
+    fitness = violation > L::real(slack) || !(L::abs(objective) < lost)
                   ? scaled * L::real(-span * span * span)
                   : greater(fitness, L::real(least_feasible<typename L::Value>));
   }

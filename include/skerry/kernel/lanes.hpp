@@ -119,7 +119,7 @@ struct Serial : Lanes {
   }
   template <class F>
   static SKERRY_INLINE void each_part(int count, int width, F f) {
-    each(count, [&](int i) { f(i, Genes{0, width}); });
+    each(count, [&](int i) SKERRY_LAMBDA { f(i, Genes{0, width}); });
   }
   template <class F>
   static SKERRY_INLINE void aside(int count, F f) {

@@ -84,10 +84,10 @@ struct Reals {
     const auto visits = static_cast<double>(plan.survey + 1) * plan.islands;
     const auto visit = static_cast<double>(generation) * plan.islands + colony.island.index;
     const bool seeded = terrain.start != nullptr && generation == 0 && colony.island.index == 0;
-    Team::each(plan.population, [&](int i) {
+    Team::each(plan.population, [&](int i) SKERRY_LAMBDA {
       auto random = colony.stream(Purpose::spawn, generation, i);
       const auto seat = fraction<Team>(Team::iota(i) << 9) * Team::real(1 << 23);
-      colony.brood.each_gene(colony.genome(), [&](int k) {
+      colony.brood.each_gene(colony.genome(), [&](int k) SKERRY_LAMBDA {
         const auto lower = terrain.lower<Team>(colony.first + k);
         const auto upper = terrain.upper<Team>(colony.first + k);
         auto share = fraction<Team>(random.next());
@@ -155,7 +155,7 @@ struct Reals {
   template <class Colony, class Team, class Word>
   SKERRY_INLINE void breed(Colony& colony, u64 /*generation*/, int i, Word mothers, Word fathers,
                            Variation<Team> v) const {
-    colony.brood.each_gene(colony.genome(), [&](int k) {
+    colony.brood.each_gene(colony.genome(), [&](int k) SKERRY_LAMBDA {
       v.coins = k % 32 == 31 ? v.random.next() : v.coins >> 1;
       const auto lower = terrain.lower<Team>(colony.first + k);
       const auto upper = terrain.upper<Team>(colony.first + k);
@@ -177,7 +177,7 @@ struct Reals {
   template <class Colony>
   SKERRY_INLINE void copy_to_brood(Colony& colony, int i) const {
     using Team = typename Colony::Team;
-    colony.brood.each_gene(colony.genome(), [&](int k) {
+    colony.brood.each_gene(colony.genome(), [&](int k) SKERRY_LAMBDA {
       Team::store(colony.brood.gene(k, i), Team::load(colony.row(k) + i));
     });
   }
@@ -193,7 +193,7 @@ struct Reals {
     if (!Team::any(mask)) {
       return;
     }
-    colony.brood.each_gene(genes, [&](int k) {
+    colony.brood.each_gene(genes, [&](int k) SKERRY_LAMBDA {
       auto* place = colony.row(k) + i;
       Team::store(place, mask ? Team::load(colony.brood.gene(k, i)) : Team::load(place));
     });
@@ -202,8 +202,9 @@ struct Reals {
   template <class Colony>
   SKERRY_INLINE void adopt(Colony& colony, int i, Genes genes) const {
     using Team = typename Colony::Team;
-    colony.brood.each_gene(
-        genes, [&](int k) { Team::store(colony.row(k) + i, Team::load(colony.brood.gene(k, i))); });
+    colony.brood.each_gene(genes, [&](int k) SKERRY_LAMBDA {
+      Team::store(colony.row(k) + i, Team::load(colony.brood.gene(k, i)));
+    });
   }
 
   template <class Colony>

@@ -26,7 +26,7 @@ SKERRY_INLINE void knock_out(const typename Team::Value* scores, int count,
       score = span == 1 ? Team::load(scores + i) : Team::gather(scores, who);
       score = taken ? score : Team::real(-infinity<double>());
     };
-    const auto play = [&](int i) {
+    const auto play = [&](int i) SKERRY_LAMBDA {
       const Word seat = Team::iota(i);
       Word who;
       Real score;
@@ -91,8 +91,9 @@ SKERRY_INLINE void each_of_the_best(Colony& colony, int count, Visit visit) {
   const int population = colony.plan.population;
   const Value* scores = colony.fitness;
   if (count > 1) {
-    Team::each(population,
-               [&](int i) { Team::store(colony.scratch + i, Team::load(colony.fitness + i)); });
+    Team::each(population, [&](int i) SKERRY_LAMBDA {
+      Team::store(colony.scratch + i, Team::load(colony.fitness + i));
+    });
     Team::sync();
     scores = colony.scratch;
   }
@@ -110,7 +111,7 @@ SKERRY_INLINE int find_worst(Colony& colony, bool finite_only) {
   using Team = typename Colony::Team;
   const auto lost = Team::real(-infinity<double>());
   const auto for_lost = finite_only ? lost : -lost;
-  Team::each(colony.plan.population, [&](int i) {
+  Team::each(colony.plan.population, [&](int i) SKERRY_LAMBDA {
     const auto fitness = Team::load(colony.fitness + i);
     Team::store(colony.scratch + i, fitness == lost ? for_lost : -fitness);
   });
@@ -123,7 +124,7 @@ SKERRY_INLINE void select_by_tournament(Colony& colony, u64 generation) {
   using Team = typename Colony::Team;
   const int population = colony.plan.population;
   Team::sync();
-  Team::each(population, [&](int i) {
+  Team::each(population, [&](int i) SKERRY_LAMBDA {
     auto random = colony.stream(Purpose::select, generation, i);
     auto winner = pick<Team>(random.next(), population).index;
     auto best = Team::gather(colony.fitness, winner);
@@ -141,7 +142,7 @@ SKERRY_INLINE void select_by_tournament(Colony& colony, u64 generation) {
 template <class Team, class Value>
 SKERRY_INLINE const Value* running_sums(Value* from, Value* to, int count) {
   for (int gap = 1; gap < count; gap *= 2) {
-    Team::each(count, [&](int i) {
+    Team::each(count, [&](int i) SKERRY_LAMBDA {
       const auto seat = Team::iota(i);
       const auto reaches = seat >= Team::word(gap);
       const auto earlier = Team::gather(from, reaches ? seat - Team::word(gap) : seat);
@@ -164,7 +165,7 @@ SKERRY_INLINE void select_in_proportion(Colony& colony, u64 generation) {
   const auto zero = Team::real(0);
   const auto base = lesser(Team::real(colony.fitness[find_worst(colony, true)]), zero);
   const auto share = Team::real(0.5 / population);  // So that no sum overflows.
-  Team::each(population, [&](int i) {
+  Team::each(population, [&](int i) SKERRY_LAMBDA {
     const auto fitness = Team::load(colony.fitness + i);
     Team::store(colony.scratch + i, fitness == lost ? zero : fitness * share - base * share);
   });
@@ -172,7 +173,7 @@ SKERRY_INLINE void select_in_proportion(Colony& colony, u64 generation) {
   const auto* sums = running_sums<Team>(colony.scratch, colony.scratch + colony.stride, population);
   const auto total = Team::real(sums[population - 1]);
 
-  Team::each(population, [&](int i) {
+  Team::each(population, [&](int i) SKERRY_LAMBDA {
     const auto spin = colony.stream(Purpose::select, generation, i).next();
     const auto ball = fraction<Team>(spin) * total;
     auto found = Team::word(0);

@@ -33,21 +33,22 @@ SKERRY_INLINE void on_island(const IslandStep& step, F f) {
 }
 
 [[gnu::flatten]] void spawn(const IslandStep& step) {
-  on_island(step,
-            [&](auto& colony, const auto& species) { species.spawn(colony, step.generation); });
+  on_island(step, [&](auto& colony, const auto& species)
+                      SKERRY_LAMBDA { species.spawn(colony, step.generation); });
 }
 
 [[gnu::flatten]] void breed(const IslandStep& step) {
-  on_island(step, [&](auto& colony, const auto& species) { species.ask(colony, step.generation); });
+  on_island(step, [&](auto& colony, const auto& species)
+                      SKERRY_LAMBDA { species.ask(colony, step.generation); });
 }
 
 [[gnu::flatten]] void tell(const IslandStep& step, bool replace_all) {
-  on_island(step,
-            [&](auto& colony, const auto& species) { kernel::tell(colony, species, replace_all); });
+  on_island(step, [&](auto& colony, const auto& species)
+                      SKERRY_LAMBDA { kernel::tell(colony, species, replace_all); });
 }
 
 [[gnu::flatten]] void guide(const GuidedTrials& job) {
-  Team::each(job.count, [job](int i) {
+  Team::each(job.count, [job](int i) SKERRY_LAMBDA {
     const auto places = [&](const double* row) { return Team::to_word(Team::load(row + i)); };
     const auto best = places(job.guide);
     const auto plus = places(job.plus);
@@ -80,23 +81,34 @@ void fill(const double* genome, int width, double* rows, int stride, int count) 
 
 void decode(const kernel::Locus& locus, const double* choices, const double* genes, double* values,
             int stride, int count) {
-  Team::each(count, [&](int i) {
+  Team::each(count, [&](int i) SKERRY_LAMBDA {
     kernel::decode<Team, double>(locus, choices, {genes + i, stride}, {values + i, stride},
                                  [](Real x) { return exp(x); });
   });
 }
 
-void grade(const kernel::Rules& rules, double slack, const double* outputs, double* grades,
-           int stride, int count) {
-  Team::each(count, [=](int i) {
+double grade(const kernel::Rules& given, double slack, const double* outputs, double* grades,
+             int stride, int count) {
+  const kernel::Rules rules = given;
+  Real most = Team::real(-kernel::infinity<double>());
+  Team::each(count, [&](int i) SKERRY_LAMBDA {
     const kernel::Column<const double> in{outputs + i, stride};
     const kernel::Column<double> out{grades + i, stride};
-    const auto output = [&](int j) { return Team::load(&in[j]); };
+    const auto output = [&](int j) SKERRY_LAMBDA { return Team::load(&in[j]); };
     const Real violation = kernel::violation_of<Team>(rules, output);
+    const Real strict = kernel::fitness_of<Team>(rules.goals, output(0), violation, 0);
     Team::store(&out[0], violation);
-    Team::store(&out[1], kernel::fitness_of<Team>(rules.goals, output(0), violation, slack));
-    Team::store(&out[2], kernel::fitness_of<Team>(rules.goals, output(0), violation, 0));
+    Team::store(&out[1], slack > 0
+                             ? kernel::fitness_of<Team>(rules.goals, output(0), violation, slack)
+                             : strict);
+    Team::store(&out[2], strict);
+    most = Team::iota(i) < Team::word(count) ? kernel::greater(most, strict) : most;
   });
+  double best = most[0];
+  for (int lane = 1; lane < Team::width; ++lane) {
+    best = kernel::greater(best, most[lane]);
+  }
+  return best;
 }
 
 /// `Rows` rows of the product from `row`, one vector wide from `column`.
@@ -143,7 +155,7 @@ void multiply(const MatrixProduct& given) {
 
 /// By Box and Muller's method.
 void normals(const kernel::Moment& moment, double* out, int rows, int stride, int count) {
-  Team::each(count, [&](int i) {
+  Team::each(count, [&](int i) SKERRY_LAMBDA {
     kernel::Stream<Team> random(moment, Team::iota(i));
     const kernel::Column<double> column{out + i, stride};
     for (int k = 0; k < rows; k += 2) {

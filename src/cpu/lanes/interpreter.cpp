@@ -291,6 +291,11 @@ void run_program(const Call<Value>& call) {
   }
 }
 
+void call_on_doubles(Function function, void* a, const void* b, int count) {
+  call_function<Vector<double>>(function, static_cast<Doubles*>(a), static_cast<const Doubles*>(b),
+                                count);
+}
+
 template void run_program(const Call<double>&);
 template void run_program(const Call<float>&);
 

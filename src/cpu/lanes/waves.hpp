@@ -4,9 +4,6 @@
 
 #include "cpu/lanes/vector.hpp"
 
-// Vectors stay in registers only if every lambda that touches them is inlined.
-#define SKERRY_LAMBDA __attribute__((always_inline))
-
 #if defined(__AVX2__)
 
 namespace skerry::cpu::SKERRY_ISA {
