@@ -121,6 +121,49 @@ TEST(Portfolio, MeetsSeveralCurvedEqualities) {
   EXPECT_NEAR(result.best().objectives[0], 0.05394985, 1e-7);
 }
 
+TEST(Portfolio, MeetsAnEqualityInAnyUnits) {
+  const OptimizeResult small =
+      optimize(Problem::parse("minimize = 'b*h'\nconstraints = ['b*h^3/12 == 2e-8']\nvariables = { "
+                              "b = [0.001, 0.05], h = [0.001, 0.05] }"));
+  EXPECT_NEAR(small.best().objectives[0], 9.6e-5, 1e-10);
+  EXPECT_TRUE(optimize(Problem::parse(
+                           "minimize = 'abs(a - 3e10)'\nconstraints = ['a*a - 0.7*b*b == 2.3e10']\n"
+                           "variables = { a = [0, 1e11], b = [0, 1e11] }"))
+                  .feasible());
+}
+
+TEST(Portfolio, FollowsConstraintsToWhereTheObjectiveIsDefined) {
+  const std::string radius = "sum(i in 1..n, (x[i] - 2)^2)";
+  EXPECT_NEAR(
+      least(formula("-sqrt(1 - " + radius + ")", 10, "constraints = ['" + radius + " <= 0.9']"),
+            {}),
+      -1, 1e-9);
+}
+
+TEST(Portfolio, CopesWithHundredsOfActiveConstraintsOrBounds) {
+  const OptimizeOptions options{.stop = {.evaluations = 20'000}};
+  // The nearest rising sequence to a falling one is level.
+  EXPECT_NEAR(least(formula("sum(i in 1..n, (x[i] + i/n)^2)", 120,
+                            "constraints = ['all(i in 1..n-1, x[i+1] >= x[i])']"),
+                    options),
+              (120.0 * 120 - 1) / (12 * 120), 1e-6);
+  EXPECT_NEAR(least(formula("sum(i in 1..n, (x[i] + if(i > 2, 9, 0))^2)", 300,
+                            "constraints = ['sum(i in 1..n, x[i]) == -1490']"),
+                    options),
+              298 * 16, 1e-5);
+}
+
+TEST(Portfolio, RefitsRealsToEachChoiceOfWholeNumbers) {
+  // Which plants to run: the second, fourth and fifth.
+  const Problem plants = Problem::parse(R"toml(
+minimize = "sum(i in 1..6, fixed[i]*on[i] + cost[i]*p[i])"
+constraints = ["all(i in 1..6, 20*on[i] <= p[i] <= 100*on[i])", "sum(i in 1..6, p[i]) == 250"]
+variables = { on = { integer = [0, 1], size = 6 }, p = { bounds = [0, 100], size = 6 } }
+parameters = { fixed = [900, 100, 700, 200, 50, 800], cost = [9, 12, 10, 11, 15, 8.5] }
+)toml");
+  EXPECT_NEAR(least(plants, {}), 350 + 1200 + 1100 + 750, 1e-4);
+}
+
 TEST(Optimize, ReportsADoubleThatIsFeasibleAfterASearchInSinglePrecision) {
   const Problem problem = formula("x[1] + x[2]", 2, "constraints = ['x[1]^2 + x[2]^2 <= 0.3']");
   for (const Algorithm algorithm : {Algorithm::automatic, Algorithm::differential}) {
@@ -242,6 +285,9 @@ TEST_F(Checkpoint, IsRefusedAndKeptIfDamagedOrFromAnotherSearch) {
   options.seed = 5;
   expect_refused(problem, options, "its seed is 0, and this run's is 5");
   options.seed = 0;
+  Problem started = problem;
+  started.starts = {{{1, 1, 1}}};
+  expect_refused(started, options, "new starting point");
 
   std::string bytes = io::read_file(path, 1 << 24);
   io::write_file(path, bytes.substr(0, bytes.size() / 2));
@@ -251,6 +297,27 @@ TEST_F(Checkpoint, IsRefusedAndKeptIfDamagedOrFromAnotherSearch) {
   expect_refused(problem, options, "damaged");
   io::write_file(path, "minimize = 'x'");
   expect_refused(problem, options, "not a checkpoint");
+}
+
+TEST_F(Checkpoint, RunsNothingAgainThatALogKnows) {
+  std::vector<Start> log;
+  Problem problem({Variable::real(-5, 5, 2)}, [&](Point x) {
+    log.push_back({{x[0], x[1]}, {bowl({x[0], x[1]})}});
+    return log.back().outputs[0];
+  });
+  problem.costly = true;
+  OptimizeOptions options{.threads = 1, .stop = {.evaluations = 70}};
+  const OptimizeResult unbroken = optimize(problem, options);
+  const std::vector<Start> whole = log;
+  options.checkpoint = path;
+  options.stop.evaluations = 30;
+  optimize(problem, options);
+
+  problem.starts.assign(whole.begin(), whole.begin() + 50);
+  log.clear();
+  options.stop.evaluations = 70;
+  EXPECT_EQ(optimize(problem, options).best().x, unbroken.best().x);
+  EXPECT_EQ(log.size(), 20);
 }
 
 struct Shape {

@@ -27,7 +27,7 @@ struct Block : kernel::Scalar<T> {
     each(kernel::round_up(count, group), f);
   }
 
-  template <class F>
+  template <int Vectors = 1, class F>
   static __device__ __forceinline__ void each_part(int count, int width, F f) {
     each(count, [&](int i) { f(i, kernel::Genes{0, width}); });
   }

@@ -44,7 +44,7 @@ struct Grid : Block<T, false> {
   }
 
   /// All individuals go through one part before the next, so its rows stay in the cache.
-  template <class F>
+  template <int Vectors = 1, class F>
   static __device__ __forceinline__ void each_part(int count, int width, F f) {
     const int stride = kernel::round_up(count, Grid::group);
     const int genes = stride * width < 32 * threads() ? 16 : 32;

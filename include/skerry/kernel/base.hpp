@@ -67,6 +67,11 @@ SKERRY_INLINE float clamp(float value, float lower, float upper) {
 }
 #endif
 
+template <bool Value>
+struct Flag {
+  static constexpr bool value = Value;
+};
+
 /// `&&` with no branch, for bools and for vectors' masks.
 template <class Mask>
 SKERRY_INLINE Mask both(Mask a, Mask b) {

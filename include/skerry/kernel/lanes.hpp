@@ -53,11 +53,15 @@ struct Scalar {
   using Word = u32;
   using Bits = typename Format<T>::Bits;  ///< As wide as a `Real`.
   static constexpr int width = 1;
+  static constexpr int bundle = 1;  ///< The vectors that it pays to work on side by side.
 
   static SKERRY_INLINE Real real(double value) { return static_cast<T>(value); }
   static SKERRY_INLINE Word word(u32 value) { return value; }
   static SKERRY_INLINE Word iota(int first) { return static_cast<u32>(first); }
   static SKERRY_INLINE bool any(bool mask) { return mask; }
+  /// 32 bits moved to the top of a lane, and the test of the highest.
+  static SKERRY_INLINE Word to_top(Word value) { return value; }
+  static SKERRY_INLINE bool top_bit(Word value) { return static_cast<int>(value) < 0; }
   static SKERRY_INLINE Word trim(Word value) { return value; }
   static SKERRY_INLINE Bits widen(Word value) { return value; }
   static SKERRY_INLINE Word to_word(Real whole) { return static_cast<Word>(whole); }
@@ -117,9 +121,11 @@ struct Serial : Lanes {
   static SKERRY_INLINE void each_group(int count, F f) {
     each(count, f);
   }
-  template <class F>
+  template <int Vectors = 1, class F>
   static SKERRY_INLINE void each_part(int count, int width, F f) {
-    each(count, [&](int i) SKERRY_LAMBDA { f(i, Genes{0, width}); });
+    for (int i = 0; i < count; i += Vectors * Lanes::width) {
+      f(i, Genes{0, width});
+    }
   }
   template <class F>
   static SKERRY_INLINE void aside(int count, F f) {

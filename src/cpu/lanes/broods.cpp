@@ -53,22 +53,23 @@ SKERRY_INLINE void on_island(const IslandStep& step, F f) {
     const auto best = places(job.guide);
     const auto plus = places(job.plus);
     const auto minus = places(job.minus);
-    const auto forced = places(job.forced);
     const Real weight = Team::load(job.weight + i);
-    const auto rate = Team::to_word(Team::load(job.rate + i) * Team::real(256));
-    kernel::Stream<Team> random(job.moment, Team::iota(i));
-    Team::Word dice{};
+    kernel::Crossover<Team> crossover({job.moment, Team::iota(i)},
+                                      Team::to_word(Team::load(job.rate + i) * Team::real(128)),
+                                      places(job.forced));
     for (int k = 0; k < job.width; ++k) {
-      dice = k % 4 == 0 ? random.next() : dice >> 8;
+      if (k % 4 == 0) {
+        crossover.roll(k, job.width);
+      }
       const double* row = job.genes + static_cast<std::ptrdiff_t>(k) * job.stride;
       const Real own = Team::load(row + i);
       const Real step =
           Team::gather(row, best) - own + (Team::gather(row, plus) - Team::gather(row, minus));
       const Real trial = kernel::keep_within<Team>(
           own + weight * step, own, job.terrain.lower<Team>(k), job.terrain.upper<Team>(k));
-      const auto takes = (dice & Team::word(0xff)) < rate || forced == Team::word(k);
+
       Team::store(job.trials + static_cast<std::ptrdiff_t>(k) * job.trial_stride + i,
-                  takes ? trial : own);
+                  crossover.choose(trial, own));
     }
   });
 }

@@ -32,6 +32,8 @@ struct Vector {
   static constexpr bool wide = sizeof(T) == 8;
   static constexpr int width = vector_bytes / sizeof(T);
 
+  static constexpr int bundle = width < 16 ? 4 : 2;
+
   using Value = T;
   /// As wide as a value, so that one mask selects both.
   using Slot = std::conditional_t<wide, std::uint64_t, std::uint32_t>;
@@ -42,6 +44,8 @@ struct Vector {
 
   static SKERRY_INLINE Real real(double value) { return static_cast<T>(value) - Real{}; }
   static SKERRY_INLINE Word word(kernel::u32 value) { return static_cast<Slot>(value) + Word{}; }
+  static SKERRY_INLINE Word to_top(Word value) { return value << (wide ? 32 : 0); }
+  static SKERRY_INLINE Mask top_bit(Word value) { return as<Mask>(value) < Mask{}; }
   static SKERRY_INLINE Word trim(Word value) { return value & word(~0U); }
   static SKERRY_INLINE Word widen(Word value) { return value; }
 
