@@ -16,6 +16,7 @@ lint format: configure build/venv/ready
 	scripts/$@.sh
 
 check: test lint
+	scripts/tidy.sh -checks='-*,clang-analyzer-*'
 	build/venv/bin/pytest -m slow
 	cmake --preset sanitize
 	cmake --build --preset sanitize

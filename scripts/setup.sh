@@ -7,7 +7,7 @@ case "$1" in
     libgtest-dev librandom123-dev libtbb-dev libtomlplusplus-dev libxbyak-dev libxxhash-dev
     nlohmann-json3-dev" ;;
   python) packages="python3 python3-venv" ;;
-  lint) packages="clang-19 clang-format-19 clang-tidy-19" ;;
+  lint) packages="clang-19 clang-format-19 clang-tidy-22" ;;
   *) echo "usage: $0 build|python|lint" >&2; exit 2 ;;
 esac
 

@@ -10,7 +10,7 @@ namespace {
 using std::array;
 using testing::ElementsAre;
 
-double volume_after(const Problem& problem, OptimizeOptions options) {
+double volume_after(const Problem& problem, const OptimizeOptions& options) {
   const OptimizeResult result = optimize(problem, options);
   EXPECT_TRUE(result.feasible());
   EXPECT_LE(result.solutions.size(), 100);

@@ -114,6 +114,7 @@ Game random_game(int seed) {
 }
 
 class Nvrtc : public testing::Test {
+ protected:
   void SetUp() override {
     if (!cuda::has_compiler()) {
       GTEST_SKIP() << "needs NVRTC";
@@ -122,6 +123,7 @@ class Nvrtc : public testing::Test {
 };
 
 class Gpu : public testing::Test {
+ protected:
   void SetUp() override {
     if (!detail::has_gpu() || !cuda::has_compiler()) {
       GTEST_SKIP() << "needs a GPU and NVRTC";

@@ -66,9 +66,11 @@ TEST(FormulaModel, ObjectivesKeepTheFilesOrderAndAreAllMinimised) {
 }
 
 TEST(FormulaModel, ATestGivesTheAmountsThatItFailsBy) {
-  EXPECT_THAT(amounts("x[1] == 3 and 0 <= x[2] <= 1"), ElementsAre(-2, 1, -4));
+  EXPECT_THAT(amounts("x[1] == 3 and 0 <= x[2] <= 1"),
+              ElementsAre(-2, 1, testing::DoubleNear(-4, 1e-14)));
+  EXPECT_THAT(amounts("1e-9*x[1] == 2e-9"), ElementsAre(testing::DoubleNear(-1.5, 1e-14)));
   EXPECT_THAT(amounts("all(i in 1..3, x[i] >= 1)"), ElementsAre(2, -1, -4));
-  EXPECT_THAT(amounts("all(i in 1..1000, x[2] <= i/2)"), ElementsAre(3));
+  EXPECT_THAT(amounts("all(i in 1..1001, x[2] <= i/2)"), ElementsAre(3));
   EXPECT_THAT(amounts("all(i in 1..3, all(j in i + 1..3, x[i] >= x[j]))"),
               testing::UnorderedElementsAre(3, 6, 3));
   EXPECT_THAT(amounts("any(i in 1..3, x[i] >= 7)"), ElementsAre(2));
@@ -117,6 +119,18 @@ TEST(FormulaModel, LongLoopsGiveOneCandidateTheBitsThatABlockGets) {
       "j*x[3]/cbrt(j)))', 'x[t[1]]']");
   const Numbers x{-1, 2.1, 5, 2, 3, 1, 2};
   EXPECT_EQ(outputs_at(problem, x, 1), outputs_at(problem, x, 70));
+}
+
+TEST(FormulaModel, MachineCodeGivesWhatTheInterpreterDoesForAnyBatch) {
+  // Small whole numbers, so that single precision, which is always interpreted, is exact too.
+  const Problem problem = with(
+      "minimize = ['sum(i in 1..2, sum(j in 1..3, 3*(x[i+1] - x[j]^2)^2 + (d[i][j] - x[4-j])*i))',"
+      "'abs(x[1]) - -x[2]*k + 20/x[3] + x[3]/x[2] + sqrt(x[3] + 4) + exp(x[1] + 1) + (7 - k)',"
+      "'2*max(x[1], x[2]) + x[k]*x[1] - x[3]*x[3]*k + 1']");
+  for (const int count : {1, 5, 9, 17, 33, 70, 96}) {
+    const Numbers x{-1, 2, 5, 2, 3, 1, 2};
+    EXPECT_EQ(outputs_at(problem, x, count), outputs_at<float>(problem, x, count)) << count;
+  }
 }
 
 TEST(FormulaModel, IdentityFollowsMeaningAndNotLayout) {

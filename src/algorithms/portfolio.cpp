@@ -12,7 +12,8 @@
 namespace skerry::detail {
 namespace {
 
-/// Spans are in evaluations for each variable.
+/// Spans are in evaluations for each variable. Those for reals were tuned on bbob's instances 1
+/// to 5.
 struct Role {
   MakeStrategy* make;
   double share;

@@ -188,7 +188,8 @@ class Translation final : public NativeCode, Xbyak::CodeGenerator {
       }
       ends.push_back(getCurr());
     }
-    std::for_each(saved.rbegin(), saved.rend(), [&](const auto& kept) { pop(kept); });
+    std::ranges::for_each(std::array{r15, r14, r13, r12, rbx},
+                          [&](const auto& kept) { pop(kept); });
     vzeroupper();
     ret();
   }

@@ -198,16 +198,17 @@ void Archipelago::advance(u64 /*epochs*/) {
   if (stop_ || !evaluator_) {
     return;
   }
+  Evaluator& evaluator = *evaluator_;
   u64 credit = 0;
-  bool pooling = !evaluator_->is_quick();
+  bool pooling = !evaluator.is_quick();
   for (const Isle& isle : active()) {
     credit += isle.credit;
     pooling = pooling || !isle.known.empty();
   }
   if (!pooling && credit > 0 && credit <= limits_.evaluations - evaluations_) {
-    run_apart(*evaluator_);
+    run_apart(evaluator);
   } else if (ask().count() > 0) {
-    evaluator_->everywhere(trials_of(pool_.values, pool_.outputs, pool_.count()), pool_.done);
+    evaluator.everywhere(trials_of(pool_.values, pool_.outputs, pool_.count()), pool_.done);
     tell();
   }
 }

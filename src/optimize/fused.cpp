@@ -44,8 +44,11 @@ Search plan_search(const Setting& setting, const Limits& limits) {
 
 class FusedIslands final : public Campaign {
  public:
-  FusedIslands(const Setting& setting, const GpuModel& model, const Limits& limits, Run& run)
-      : setting_(setting), model_(model), run_(run), search_(plan_search(setting, limits)) {}
+  FusedIslands(const Setting& setting, GpuModel model, const Limits& limits, Run& run)
+      : setting_(setting),
+        model_(std::move(model)),
+        run_(run),
+        search_(plan_search(setting, limits)) {}
 
   void advance(u64 epochs) override {
     if (!done_) {
@@ -125,7 +128,7 @@ class FusedIslands final : public Campaign {
         job.terrain.start = setting_.starts.front().genes;
       }
       backend_ = make_gpu_islands(search_, job, run_);
-      lockstep_.emplace(search_, *backend_);
+      lockstep_ = std::make_unique<Lockstep>(search_, *backend_);
     }
     return *lockstep_;
   }
@@ -135,7 +138,7 @@ class FusedIslands final : public Campaign {
   Run& run_;
   Search search_;
   std::unique_ptr<GpuBackend> backend_;
-  std::optional<Lockstep> lockstep_;
+  std::unique_ptr<Lockstep> lockstep_;
   std::optional<StopReason> done_;  ///< Why a run that is resumed has nothing left to do.
 };
 

@@ -76,7 +76,10 @@ Venue choose_venue(Job& job, const std::optional<SavedSearch>& saved) {
                     job.run) == Device::cpu) {
     return Venue::cpu;
   }
-  return saved ? saved->venue() : (whole ? Venue::gpu_whole : Venue::gpu_evaluates);
+  if (saved) {
+    return saved->venue();
+  }
+  return whole ? Venue::gpu_whole : Venue::gpu_evaluates;
 }
 
 std::unique_ptr<Campaign> open_campaign(Job& job, Venue venue, u64 reserve, u64& spent) {

@@ -33,8 +33,12 @@ struct LambdaScorer {
 };
 
 template <Lodging lodging, class F>
-__global__ void evolve_reals(const kernel::Plan plan, const kernel::World world,
-                             const Launch launch, const kernel::Terrain terrain, const F f) {
+__global__ void evolve_reals(kernel::Plan plan, const kernel::World world, const Launch launch,
+                             kernel::Terrain terrain, const F f) {
+  // Constants, so that the compiler drops what only an optimisation uses.
+  plan.first_generation = 0;
+  plan.coded = false;
+  terrain.coding.count = 0;
   const LambdaScorer<F> scorer{f};
   run_islands<double, double, lodging>(plan, world, launch,
                                        kernel::Reals<LambdaScorer<F>>{terrain, scorer, 0});
