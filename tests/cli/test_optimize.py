@@ -70,7 +70,10 @@ def test_the_truss_front_is_the_known_curve_and_can_be_started_from(tmp_path):
     assert [float(knee["volume"]), float(knee["stress"])] == best(result)["objectives"]
     assert math.prod(best(result)["objectives"]) == pytest.approx(400, rel=0.03)
     assert "knee</text>" in page.read_text()
-    assert optimize(EXAMPLES / "truss.toml", "--start", front, "--front", front)["feasible"]
+    assert optimize(EXAMPLES / "truss.toml", "--start", front)["feasible"]
+    assert (
+        run("optimize", EXAMPLES / "truss.toml", "--start", front, "--front", front).returncode == 2
+    )
 
 
 def test_an_impossible_constraint_is_named_and_exits_with_1(write):
