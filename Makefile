@@ -16,7 +16,7 @@ lint format: configure build/venv/ready
 	scripts/$@.sh
 
 check: test lint
-	scripts/tidy.sh -checks='-*,clang-analyzer-*'
+	scripts/tidy.sh
 	build/venv/bin/pytest -m slow
 	cmake --preset sanitize
 	cmake --build --preset sanitize

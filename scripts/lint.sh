@@ -5,4 +5,4 @@ set -eu
 scripts/format.sh --check
 build/venv/bin/ruff check --quiet
 build/venv/bin/mypy
-scripts/tidy.sh
+scripts/tidy.sh -checks='-clang-analyzer-*' # It would treble the time, so make check runs it.

@@ -20,7 +20,8 @@ template <class F>
 SKERRY_INLINE void on_island(const IslandStep& step, F f) {
   using Brood = kernel::MemoryBrood<double, double>;
   // Local copies, which the compiler knows that no store to a row can change.
-  const kernel::Plan plan = step.plan;
+  kernel::Plan plan = step.plan;
+  plan.alike = true;  // There is one kingdom, so no offsets are read.
   const kernel::Terrain terrain = step.terrain;
   const kernel::World world;
   kernel::Colony<Team, double, Brood> colony(

@@ -62,6 +62,7 @@ SKERRY_INLINE void quick_waves(Real* angles) {
     rest[i] = __builtin_bit_cast(Real, __builtin_bit_cast(Word, r) ^ __builtin_bit_cast(Word, whole)
                                                                          << 63);
     square[i] = r * r;
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses sight of a captured constant.
     sum[i] = L::real(terms[0]);
   });
   SKERRY_UNROLL for (int k = 1; k < 8; ++k) {
