@@ -57,6 +57,7 @@ CLI::App* add_nash(CLI::App& app, NashCommand& command) {
   game.text("--check", "PROFILE_JSON",
             R"(Check a profile, such as '{"x": 4, "y": 6}', or a file of one)",
             [&](const std::string& profile) { command.check = profile; });
+  game.flag("--all", "List the distinct equilibria", command.all);
   game.value<double>("--tolerance", "SHARE",
                      "A gain below this share of what is at stake is none (default 1e-8)",
                      in(command.options.tolerance));

@@ -21,6 +21,7 @@ struct Output {
 struct NashCommand {
   std::string game;
   std::optional<std::string> check;  ///< JSON, or the name of a file that holds it.
+  bool all = false;
   NashOptions options;
   Output output;
 };
