@@ -19,7 +19,9 @@ set_source_files_properties(embedded_headers.cpp PROPERTIES COMPILE_OPTIONS -Wno
 file(GLOB sources CONFIGURE_DEPENDS
      algorithms/*.cpp cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp fronts/*.cpp io/*.cpp
      nash/*.cpp optimize/*.cpp)
-add_library(skerry STATIC ${sources} embedded_headers.cpp)
+file(GLOB finite_sources CONFIGURE_DEPENDS finite/*.cpp)
+set_source_files_properties(finite/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3)
+add_library(skerry STATIC ${sources} ${finite_sources} embedded_headers.cpp)
 add_library(skerry::skerry ALIAS skerry)
 target_compile_features(skerry PUBLIC cxx_std_20)
 # The standard is spelt out because Debian 12's CMake does not know that nvcc has C++20.
