@@ -220,7 +220,7 @@ TEST(Nash, SaysWhenThereIsNoEquilibrium) {
   const NashResult result = nash(duel("(x - y)^2", "-(x - y)^2", "[-1, 1]"));
   EXPECT_FALSE(result.equilibrium);
   EXPECT_EQ(result.stop, StopReason::exhausted);
-  EXPECT_TRUE(result.checked);
+  EXPECT_NE(result.evidence, Evidence::unchecked);
   EXPECT_THAT(result.regret, DoubleNear(0.55, 0.051));
 }
 

@@ -63,8 +63,9 @@ concept JudgesChampion = detail::gives<F, bool, Island, const Genome&, double, R
 template <class F>
 concept EvaluatesVariables = detail::gives<F, double, Island, Variables, Random&>;
 
-/// `double(Variables)`
+/// `double(Variables)`, or for a noisy one `double(Variables, Random&)`
 template <class F>
-concept Payoff = detail::gives<F, double, Variables>;
+concept Payoff =
+    detail::gives<F, double, Variables> || detail::gives<F, double, Variables, Random&>;
 
 }  // namespace skerry

@@ -9,29 +9,10 @@
 #include <vector>
 
 #include "detail/lambda_model.hpp"
+#include "variable.hpp"
 
 SKERRY_HOST_TYPES_BEGIN
 namespace skerry {
-
-/// One number, or with a `size` a list of like ones.
-struct Variable {
-  VariableKind kind = VariableKind::real;
-  Bounds bounds{};  ///< Not for a choice or a permutation.
-  int size = 0;     ///< 0 for a single number.
-  std::vector<double> choices{};
-  std::vector<std::string> labels{};  ///< For a choice among words, whose `choices` are 1, 2, ...
-  std::string name{};
-
-  static Variable real(double lower, double upper, int size = 0);
-  /// Searched by its logarithm, so that each power of ten gets the same attention.
-  static Variable logarithmic(double lower, double upper, int size = 0);
-  static Variable integer(double lower, double upper, int size = 0);
-  static Variable choice(std::vector<double> choices, int size = 0);
-  /// The numbers from 1 to `size`, in any order.
-  static Variable permutation(int size);
-
-  [[nodiscard]] int count() const { return size > 0 ? size : 1; }
-};
 
 struct Aim {
   std::string name;

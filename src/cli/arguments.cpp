@@ -58,6 +58,12 @@ CLI::App* add_nash(CLI::App& app, NashCommand& command) {
             R"(Check a profile, such as '{"x": 4, "y": 6}', or a file of one)",
             [&](const std::string& profile) { command.check = profile; });
   game.flag("--all", "List the distinct equilibria", command.all);
+  game.choice<Strategies>(
+      "--strategies",
+      {{"any", Strategies::any}, {"pure", Strategies::pure}, {"mixed", Strategies::mixed}},
+      "By default pure ones, and failing that mixed ones", in(command.options.strategies));
+  game.value<int>("--samples", "N", "Runs of a noisy command for each payoff (default 8)",
+                  in(command.options.samples));
   game.value<double>("--tolerance", "SHARE",
                      "A gain below this share of what is at stake is none (default 1e-8)",
                      in(command.options.tolerance));

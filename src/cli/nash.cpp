@@ -8,18 +8,37 @@
 #include "cli/outputs.hpp"
 #include "io/files.hpp"
 #include "report/progress.hpp"
+#include "skerry/error.hpp"
 
 namespace skerry::cli {
+namespace {
+
+Equilibria as_list(const NashResult& one) {
+  Equilibria list;
+  static_cast<NashSummary&>(list) = one;
+  const Assessment& assessment = one;
+  if (one.equilibrium || one.approximate) {
+    list.equilibria = {assessment};
+  } else {
+    list.best = assessment;
+  }
+  return list;
+}
+
+}  // namespace
+
 Exit run_nash(const NashCommand& command) {
   const Game game = Game::read(command.game);
   const Output& output = command.output;
   if (output.report) {
     const Destination report{"--report", *output.report};
-    const std::filesystem::path input = command.game;
-    check_destinations({&report, 1}, {&input, 1});
+    check_destinations({&report, 1}, game.files());
+  }
+  if (command.check && command.all) {
+    throw Error("--check looks at one profile and --all for every equilibrium; give one of them");
   }
 
-  const auto profile = command.check ? read_profile(game, *command.check) : std::vector<double>();
+  const auto profile = command.check ? read_profile(game, *command.check) : std::vector<Mixture>();
 
   NashOptions options = command.options;
   options.stop.interrupt = catch_interrupt();
@@ -34,8 +53,11 @@ Exit run_nash(const NashCommand& command) {
                       std::isfinite(now.regret) ? fmt::format("  regret {:.2g}", now.regret) : ""));
     };
   }
-  const NashOutcome outcome{command, game,
-                            command.check ? check(game, profile, options) : nash(game, options)};
+  const NashOutcome outcome{
+      command, game,
+      command.all
+          ? all_equilibria(game, options)
+          : as_list(command.check ? check_mixed(game, profile, options) : nash(game, options))};
   line.clear();
 
   print_result(output.json ? as_json(outcome) : as_text(account_of(outcome)));
@@ -45,7 +67,7 @@ Exit run_nash(const NashCommand& command) {
   if (outcome.result.stop == StopReason::interrupted) {
     return Exit::interrupted;
   }
-  return outcome.result.equilibrium ? Exit::answered : Exit::unanswered;
+  return outcome.result.best ? Exit::unanswered : Exit::answered;
 }
 
 }  // namespace skerry::cli

@@ -14,7 +14,12 @@ Exit run_nash(const NashCommand& command);
 struct NashOutcome {
   const NashCommand& command;
   const Game& game;
-  NashResult result;
+  Equilibria result;  ///< With one entry at most, but for `--all`.
+
+  /// The first equilibrium, or else the best profile.
+  [[nodiscard]] const Assessment& first() const {
+    return result.best ? *result.best : result.equilibria.front();
+  }
 };
 
 /// A long table loses its middle.
@@ -24,6 +29,6 @@ std::string as_json(const NashOutcome& outcome);
 std::string as_page(const NashOutcome& outcome, const std::vector<report::Point>& history);
 
 /// `given` is JSON, or the name of a file of it: a profile, or a whole result of `--json`.
-std::vector<double> read_profile(const Game& game, const std::string& given);
+std::vector<Mixture> read_profile(const Game& game, const std::string& given);
 
 }  // namespace skerry::cli

@@ -1,14 +1,9 @@
-// Profiles and results as JSON. A family adds one level of lists, and a sized variable another.
-#include <fmt/core.h>
-
+// Results as JSON. A family adds one level of lists, and a sized variable another.
+#include <cmath>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "cli/json.hpp"
 #include "cli/nash.hpp"
-#include "io/source.hpp"
-#include "io/suggest.hpp"
-#include "skerry/error.hpp"
 
 namespace skerry::cli {
 namespace {
@@ -28,10 +23,15 @@ Json list_or_one(int count, F element) {
   return list;
 }
 
-Json value_of(const Game& game, const std::vector<double>& profile, int player,
-              const Role::Variable& variable) {
-  const int first = game.first_variable(player) + variable.offset;
-  return list_or_one(variable.size, [&](int k) { return Json(profile[first + k]); });
+/// `strategy` starts at its owner's first variable.
+Json value_of(const Role::Variable& variable, std::span<const double> strategy) {
+  return list_or_one(variable.size, [&](int k) {
+    const double value = strategy[variable.offset + k];
+    if (!variable.labels.empty()) {
+      return Json(variable.label_of(value));
+    }
+    return variable.is_whole(value) ? Json(std::llround(value)) : Json(value);
+  });
 }
 
 /// The object's names are distinct, so they are appended without the search that `[]` makes.
@@ -49,119 +49,123 @@ Json by_player(const Game& game, F of_player) {
   return object;
 }
 
-Json assessment_of(const Game& game, const NashResult& result) {
+Json strategy_of(const Game& game, int player, std::span<const double> strategy) {
+  Json object = Json::object();
+  for (const Role::Variable& variable : game.role_of(player).variables) {
+    append(object, variable.name, value_of(variable, strategy));
+  }
+  return object;
+}
+
+Json pure_profile(const Game& game, const Assessment& result) {
   Json profile = Json::object();
   for (const Role& role : game.roles()) {
     for (const Role::Variable& variable : role.variables) {
       append(profile, variable.name, list_or_one(role.members, [&](int member) {
-               return value_of(game, result.profile, role.first + member, variable);
+               return value_of(
+                   variable,
+                   std::span(result.profile).subspan(game.first_variable(role.first + member)));
              }));
     }
   }
-  Json json;
-  json["profile"] = std::move(profile);
-  json["payoffs"] = by_player(game, [&](int player) { return Json(result.payoffs[player]); });
-  json["regret"] = result.regret;
-  json["evidence"] = result.checked ? "searched" : "unchecked";
-  return json;
+  return profile;
 }
 
-Json deviations_of(const Game& game, const NashResult& result) {
+Json mixed_profile(const Game& game, const Assessment& result) {
   return by_player(game, [&](int player) {
-    Json strategy = Json::object();
-    for (const Role::Variable& variable : game.role_of(player).variables) {
-      append(strategy, variable.name, value_of(game, result.deviations, player, variable));
+    Json atoms = Json::array();
+    for (const Atom& atom : result.mixtures[player]) {
+      atoms.push_back(Json::array({atom.probability, strategy_of(game, player, atom.strategy)}));
     }
-    return Json{{"gain", result.gains[player]}, {"strategy", std::move(strategy)}};
+    return atoms;
   });
 }
 
-/// Calls `f(i, element)` for each of a list of `count`, or for `json` itself if `count` is 0.
-template <class F>
-void each_of(const nlohmann::json& json, int count, const std::string& name, F f) {
-  if (count > 0 && (!json.is_array() || std::ssize(json) != count)) {
-    throw Error(fmt::format("the profile needs a list of {} for {}", count, name));
+/// A shared constraint has one entry, and one of a family's own an entry for each member.
+Json prices_of(const Game& game, const Assessment& result) {
+  Json list = Json::array();
+  for (const Price& price : result.prices) {
+    Json entry{{"constraint", game.constraints()[price.constraint]}};
+    if (price.player) {
+      entry["player"] = game.player_name(*price.player);
+    }
+    entry["price"] = price.parts.size() == 1 ? Json(price.parts.front()) : Json(price.parts);
+    list.push_back(std::move(entry));
   }
-  for (int i = 0; i < std::max(1, count); ++i) {
-    f(i, count == 0 ? json : json[i]);
-  }
+  return list;
 }
 
-void refuse_unknown_names(const Game& game, const nlohmann::json& json) {
-  std::set<std::string_view> names;
-  for (const Role& role : game.roles()) {
-    for (const Role::Variable& variable : role.variables) {
-      names.insert(variable.name);
+Json assessment_of(const Game& game, const Assessment& result, bool with_deviations) {
+  Json json;
+  json["profile"] =
+      result.mixtures.empty() ? pure_profile(game, result) : mixed_profile(game, result);
+  json["mixed"] = !result.mixtures.empty();
+  json["approximate"] = result.approximate;
+  json["payoffs"] = by_player(game, [&](int player) { return Json(result.payoffs[player]); });
+  json["regret"] = result.regret;
+  json["evidence"] = name(result.evidence);
+  if (result.evidence == Evidence::proved) {
+    json["bound"] = result.bound;
+  } else if (result.evidence == Evidence::searched) {
+    json["check_evaluations"] = result.check_evaluations;
+  }
+  if (result.interval) {
+    json["regret_interval"] = {result.interval->lower, result.interval->upper};
+  }
+  if (result.stable) {
+    json["stable"] = *result.stable;
+  }
+  if (result.variational) {
+    json["variational"] = *result.variational;
+  }
+  if (!result.prices.empty()) {
+    json["shadow_prices"] = prices_of(game, result);
+  }
+  if (const auto& breach = result.breach) {
+    json["broken"] = {{"constraint", game.constraints()[breach->constraint]},
+                      {"by", breach->amount}};
+    if (breach->player) {
+      json["broken"]["player"] = game.player_name(*breach->player);
     }
   }
-  for (const auto& item : json.items()) {
-    if (!names.contains(item.key())) {
-      throw Error(fmt::format("the profile has '{}', which is no variable of the game; {}",
-                              io::printable(item.key()),
-                              io::suggest(item.key(), std::vector(names.begin(), names.end()))));
-    }
+  if (with_deviations) {
+    json["deviations"] = by_player(game, [&](int player) {
+      const auto strategy = std::span(result.deviations).subspan(game.first_variable(player));
+      return Json{{"gain", result.gains[player]},
+                  {"strategy", strategy_of(game, player, strategy)}};
+    });
   }
+  return json;
 }
 
 }  // namespace
 
 std::string as_json(const NashOutcome& outcome) {
-  const NashResult& result = outcome.result;
-  Json assessment = assessment_of(outcome.game, result);
-  if (outcome.command.check || !result.equilibrium) {
-    assessment["deviations"] = deviations_of(outcome.game, result);
-  }
+  const Game& game = outcome.game;
+  const Equilibria& result = outcome.result;
   Json json;
   if (outcome.command.check) {
-    json = std::move(assessment);
-    json["equilibrium"] = result.equilibrium;
+    json = assessment_of(game, outcome.first(), true);
+    json["equilibrium"] = outcome.first().equilibrium;
   } else {
     json["equilibria"] = Json::array();
-    json[Json::json_pointer(result.equilibrium ? "/equilibria/0" : "/best")] =
-        std::move(assessment);
+    for (const Assessment& equilibrium : result.equilibria) {
+      json["equilibria"].push_back(assessment_of(game, equilibrium, false));
+    }
+    if (result.best) {
+      json["best"] = assessment_of(game, *result.best, true);
+    }
+  }
+  if (outcome.command.all) {
+    json["complete"] = result.complete;
+    json["covers"] = result.covers_mixed ? "all" : "pure";
+    json["continuum"] = result.continuum;
+  }
+  if (!result.failure.empty()) {
+    json["failure"] = result.failure;
   }
   add_summary(json, outcome.command.options.seed, result);
-  return json.dump() + '\n';
-}
-
-std::vector<double> read_profile(const Game& game, const std::string& given) {
-  nlohmann::json json = parse_json(text_or_file(given), "the profile");
-  for (const char* place : {"/equilibria/0/profile", "/best/profile", "/profile"}) {
-    if (const nlohmann::json::json_pointer pointer(place);
-        json.contains(pointer) && json[pointer].is_object()) {
-      json = nlohmann::json(json[pointer]);
-    }
-  }
-  if (!json.is_object()) {
-    throw Error(R"(a profile maps each variable to its value, as in {"x": 4, "y": 6})");
-  }
-  refuse_unknown_names(game, json);
-
-  std::vector<double> profile(game.variables());
-  for (const Role& role : game.roles()) {
-    for (const Role::Variable& variable : role.variables) {
-      if (!json.contains(variable.name)) {
-        throw Error(fmt::format("the profile has no value for {}; it needs one for every variable",
-                                variable.name));
-      }
-      each_of(json[variable.name], role.members, variable.name,
-              [&](int member, const nlohmann::json& own) {
-                const int first = game.first_variable(role.first + member) + variable.offset;
-                const std::string name = role.members > 0
-                                             ? fmt::format("{}[{}]", variable.name, member + 1)
-                                             : variable.name;
-                each_of(own, variable.size, name, [&](int k, const nlohmann::json& value) {
-                  if (!value.is_number()) {
-                    throw Error(
-                        fmt::format("the profile needs a number for {}, and has a value of type {}",
-                                    game.variable_name(first + k), value.type_name()));
-                  }
-                  profile[first + k] = value.get<double>();
-                });
-              });
-    }
-  }
-  return profile;
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace skerry::cli

@@ -5,6 +5,7 @@
 
 #include "cli/json.hpp"
 #include "cli/optimize.hpp"
+#include "io/point_json.hpp"
 #include "optimize/checks.hpp"
 #include "optimize/points.hpp"
 
@@ -19,8 +20,7 @@ double value_in(const nlohmann::json& json, const Variable& variable) {
                             variable.labels.empty() ? "number" : "word", variable.name,
                             json.type_name()));
   }
-  return json.is_number() ? json.get<double>()
-                          : detail::value_of_label(variable, json.get<std::string>());
+  return json.is_number() ? json.get<double>() : variable.value_of(json.get<std::string>());
 }
 
 Start start_in(const nlohmann::json& json, const Problem& problem) {
@@ -59,10 +59,10 @@ std::string as_json(const OptimizeOutcome& outcome) {
   std::vector<std::string> solutions;
   solutions.reserve(result.solutions.size());
   for (const Solution& solution : result.solutions) {
-    solutions.push_back(
-        fmt::format(R"({{"x":{},"objectives":{},"violation":{}}})",
-                    detail::point_as_json(outcome.file.problem.variables(), solution.x),
-                    Json(solution.objectives).dump(), Json(solution.violation).dump()));
+    solutions.push_back(fmt::format(R"({{"x":{},"objectives":{},"violation":{}}})",
+                                    io::point_as_json(outcome.file.problem.variables(), solution.x),
+                                    Json(solution.objectives).dump(),
+                                    Json(solution.violation).dump()));
   }
   Json rest;
   rest["knee"] = result.solutions.empty() ? Json() : Json(result.knee);

@@ -64,8 +64,8 @@ std::vector<std::string> values_of(const Problem& problem, const Solution& solut
     for (int k = 0; k < variable.count(); ++k) {
       const double value = solution.x[values.size()];
       values.push_back(variable.labels.empty()
-                           ? figure(value, detail::is_whole(variable, value) ? 16 : digits)
-                           : detail::label_of(variable, value));
+                           ? figure(value, variable.is_whole(value) ? 16 : digits)
+                           : variable.label_of(value));
     }
   }
   return values;

@@ -8,6 +8,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "engine/require.hpp"
@@ -64,9 +65,10 @@ bool Run::must_halt() const { return halted().has_value(); }
 
 void Run::parallel(std::size_t count, double nanoseconds_each, const Task& task) {
   const double work = static_cast<double>(count) * nanoseconds_each;
-  serial_nanoseconds_ += work;
+  // A task may share out work of its own.
+  const double so_far = std::atomic_ref(serial_nanoseconds_) += work;
   if (workers_ == 1 || count < 2 || work < nanoseconds_to_wake_threads ||
-      serial_nanoseconds_ < nanoseconds_to_start_threads) {
+      so_far < nanoseconds_to_start_threads) {
     task(0, count, 0);
     return;
   }

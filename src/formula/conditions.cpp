@@ -21,7 +21,7 @@ using Conditions = std::vector<Condition>;
 
 class Splitter {
  public:
-  explicit Splitter(Graph& graph) : g_(graph), zero_(graph.constant(0)) {}
+  Splitter(Graph& graph, Units units) : g_(graph), units_(units), zero_(graph.constant(0)) {}
 
   /// The conditions for `test` to be `truth`.
   Conditions split(Id test, bool truth, int depth) {
@@ -97,8 +97,11 @@ class Splitter {
     if (strict && g_[by].facts.whole) {
       return g_.add(by, g_.constant(1));
     }
-    return strict ? g_.select(g_.is_zero(by), g_.constant(std::numeric_limits<float>::min()), by)
-                  : by;
+    if (!strict) {
+      return by;
+    }
+    const Id hair = g_.constant(std::numeric_limits<float>::min());
+    return units_ == Units::written ? g_.add(by, hair) : g_.select(g_.is_zero(by), hair, by);
   }
 
   /// The size of the largest term of a sum. `constant` is raised to that of its constant ones.
@@ -123,7 +126,7 @@ class Splitter {
     constexpr double rounding = 1e-15;
     constexpr double harmless = 1e6;
     Id difference = g_.subtract(a, b);
-    if (g_[difference].facts.whole) {
+    if (units_ == Units::written || g_[difference].facts.whole) {
       return difference;
     }
     double constant = 0;
@@ -193,14 +196,15 @@ class Splitter {
   }
 
   Graph& g_;
+  Units units_;
   Id zero_;
   std::map<std::pair<Id, bool>, Conditions> known_;
 };
 
 }  // namespace
 
-std::vector<Condition> conditions_of(Graph& graph, Id test) {
-  return Splitter(graph).split(test, true, 0);
+std::vector<Condition> conditions_of(Graph& graph, Id test, Units units) {
+  return Splitter(graph, units).split(test, true, 0);
 }
 
 }  // namespace skerry::formula

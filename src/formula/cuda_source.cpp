@@ -49,12 +49,45 @@ evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain)
 /// Whether a group's loops may be written out in full, so that its brood can stay in registers.
 bool unrolls(const Group& group, const detail::KernelShape& shape) {
   return shape.lodging == cuda::Lodging::registers &&
-         group.program.operations <= max_unrolled_operations;
+         group.program.operations + group.amounts.operations <= max_unrolled_operations;
+}
+
+/// Leaves the candidate's values in `x`.
+void write_decoding(CudaWriter& writer, const Group& group, bool unrolled) {
+  writer.line("Value x[{}];\n{}", group.width, unrolled ? "#pragma unroll" : "");
+  writer.line("for (int k = 0; k < {}; ++k) x[k] = *colony.brood.gene(k, i);", group.width);
+  for (const auto& [locus, choices] : group.grading.discrete) {
+    writer.line(
+        "decode<Scalar<Value>, Value>({{VariableKind({}), {}, {}, {{{:.1f}, {:.1f}}}}}, "
+        "constants + {}, {{x, 1}}, {{x, 1}}, [](Value v) {{ return v; }});",
+        static_cast<int>(locus.kind), locus.first, locus.count, locus.values.lower,
+        locus.values.upper, choices);
+  }
+}
+
+void write_fitness(CudaWriter& writer, const Group& group, int context_size) {
+  const std::vector<Id>& roots = group.fitness.roots;
+  const std::vector<detail::Limit>& limits = group.grading.limits;
+  if (limits.empty()) {
+    writer.line("*colony.brood.fitness(i) = v{};", roots.front());
+    return;
+  }
+  writer.line("const double* allowed = context + {} + member*{};", context_size + group.first_limit,
+              limits.size());
+  writer.line("const Value out[] = {{-Value(v{}),", roots.front());
+  for (std::size_t j = 0; j < limits.size(); ++j) {
+    writer.line("Value({}(double(v{})) - allowed[{}]),", limits[j].equality ? "fabs" : "",
+                roots[j + 1], j);
+  }
+  writer.line("}};\nconst Rules rules{{{{1, {}, 0}}}};", limits.size());
+  writer.line(
+      "*colony.brood.fitness(i) = fitness_of<Scalar<Value>>(rules.goals, out[0], "
+      "violation_of<Scalar<Value>>(rules, [&](int j) {{ return out[j]; }}), 0);");
 }
 
 }  // namespace
 
-std::string write_kernel(const Graph& graph, std::span<const Group> groups,
+std::string write_kernel(const Graph& graph, std::span<const Group> groups, int context_size,
                          const detail::KernelShape& shape) {
   const kernel::Plan& plan = shape.plan;
   std::string prepare;
@@ -73,11 +106,16 @@ std::string write_kernel(const Graph& graph, std::span<const Group> groups,
       }
       prepare += tables.text + "return;\n}\n";
     }
-    CudaWriter payoff(graph, {.gene = "*colony.brood.gene({}, i)",
+    const bool coded = !group.grading.discrete.empty();
+    CudaWriter payoff(graph, {.gene = coded ? "x[{}]" : "*colony.brood.gene({}, i)",
                               .unrolled = unrolls(group, shape) ? group.width : 0});
     payoff.line("{}\nconst int c{} = member;", enter, member_level);
+    if (coded) {
+      write_decoding(payoff, group, unrolls(group, shape));
+    }
     payoff.formulas(group.fitness.roots, Loop{member_level}.bit());
-    payoff.line("*colony.brood.fitness(i) = v{};\nreturn;\n}}", group.fitness.roots.front());
+    write_fitness(payoff, group, context_size);
+    payoff.line("return;\n}}");
     score += payoff.text;
   }
   return fmt::format(frame, fmt::arg("bounds", cuda::launch_bounds(shape)),

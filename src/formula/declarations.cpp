@@ -13,8 +13,6 @@
 namespace skerry::formula {
 namespace {
 
-constexpr int max_own_variables = 10'000;
-constexpr int max_variables = 1'000'000;
 constexpr double max_bound = 1e300;
 
 constexpr std::string_view a_formula = R"(a formula in quotes, such as "10*x - x^2")";
@@ -195,58 +193,22 @@ std::vector<Bounds> Declarations::read_bounds(const toml::node& node, Viewpoint 
   return bounds;
 }
 
-Declarations::Owned Declarations::add_variables(const toml::node& table, Viewpoint owner,
-                                                int first) {
-  constexpr std::string_view wanted = "a table of variables, such as { x = [0, 10] }";
-  const auto entries = io::TomlFile::entries(file_.table(table, wanted));
-  if (entries.empty()) {
-    file_.fail(table.source(), fmt::format("expected {}", wanted));
-  }
-  const int members = std::max(1, owner.members);
-  Owned owned;
-  std::vector<std::vector<Bounds>> bounds;
-  for (const auto [name, node] : entries) {
-    const toml::node* pair = node;
-    int size = 0;
-    if (const toml::table* details = node->as_table()) {
-      file_.refuse_keys(*details, {"integer", "choice", "permutation", "log"},
-                        "variables are real numbers between bounds, as in x = [0, 10]");
-      file_.allow_keys(*details, {"bounds", "size"});
-      pair = details->contains("bounds") ? details->get("bounds") : node;
-      size =
-          details->contains("size") ? count(*details->get("size"), "size", max_own_variables) : 0;
-    }
-    owned.variables.push_back({std::string(name->str()), size, owned.width});
-    owned.width += std::max(1, size);
-    if (owned.width > max_own_variables || owned.width > (max_variables - first) / members) {
-      file_.fail(name->source(),
-                 fmt::format("this passes the limit of {} variables for a player, or "
-                             "{} in all",
-                             max_own_variables, max_variables));
-    }
-    bounds.push_back(read_bounds(*pair, owner));
-  }
-
-  const int own_array = graph_.add_array({Space::own, 0, owned.width, true});
-  const int profile_array = graph_.add_array({Space::profile, first, owned.width * members, true});
-  for (std::size_t v = 0; v < entries.size(); ++v) {
-    const auto& [name, size, offset] = owned.variables[v];
-    declare(
-        name, entries[v].key->source(),
-        Variable{owner.group, owner.members, size, owned.width, offset, profile_array, own_array});
-  }
-  for (int member = 0; member < members; ++member) {
-    for (std::size_t v = 0; v < entries.size(); ++v) {
-      owned.bounds.insert(owned.bounds.end(), std::max(1, owned.variables[v].size),
-                          bounds[v][member]);
-    }
-  }
-  return owned;
-}
-
 void Declarations::check_definitions(bool discrete) {
   for (const toml::node* definition : definitions_) {
     formula(*definition, {.members = 1, .unused = true, .discrete = discrete});
+  }
+}
+
+void refuse_strays(const io::TomlFile& file, std::initializer_list<const char*> keys) {
+  for (const char* name : {"variables", "parameters", "define", "data", "command"}) {
+    const toml::table* table = file.root()[name].as_table();
+    for (const char* key : keys) {
+      if (table != nullptr && table->contains(key)) {
+        file.fail(
+            table->find(key)->first.source(),
+            fmt::format("here {} is part of [{}]; move it above the first heading", key, name));
+      }
+    }
   }
 }
 

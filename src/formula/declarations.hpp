@@ -17,24 +17,8 @@ class Declarations {
   /// Reads `[data]`, `[parameters]` and `[define]`. Tables are looked for from `folder`.
   Declarations(const io::TomlFile& file, const std::filesystem::path& folder, Graph& graph);
 
-  /// The variables of one owner, or of each member of a family.
-  struct Owned {
-    struct Entry {
-      std::string name;
-      int size;
-      int offset;
-    };
-
-    std::vector<Entry> variables;
-    int width = 0;
-    std::vector<Bounds> bounds;  ///< For each member, `width` of them.
-  };
-
-  /// Notes names that `add_variables` will declare, for a better error if one is used too soon.
+  /// Notes names that will be declared as variables, for a better error if one is used too soon.
   void expect_variables(const toml::table& table);
-
-  /// Declares the variables in `table`, which start at `first` in a profile.
-  Owned add_variables(const toml::node& table, Viewpoint owner, int first);
 
   /// A number, or a formula of parameters, that counts something.
   int count(const toml::node& node, std::string_view what, int limit);
@@ -63,5 +47,9 @@ class Declarations {
   std::vector<const toml::node*> definitions_;
   std::vector<std::filesystem::path> files_;
 };
+
+/// In TOML a key belongs to the table above it, which catches out whoever adds a line at the end.
+/// This refuses any of the top level's `keys` that has slipped under a heading.
+void refuse_strays(const io::TomlFile& file, std::initializer_list<const char*> keys);
 
 }  // namespace skerry::formula

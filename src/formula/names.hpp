@@ -31,6 +31,7 @@ struct Variable {
   int offset = 0;   ///< Its place among those.
   int profile_array = 0;
   int own_array = 0;
+  bool discrete = false;  ///< Whether its arrays have facts, which hold for it alone.
 };
 
 /// A name that the file declares further on.
@@ -49,6 +50,7 @@ struct Viewpoint {
   int members = 0;        ///< 0 where there is no `me`.
   bool unused = false;    ///< Nothing will evaluate it, so no subscript can be out of range.
   bool discrete = false;  ///< Variables may be whole numbers, and so subscripts.
+  bool test = false;      ///< It will be split into conditions, so `all` and `any` stay whole.
 };
 
 }  // namespace skerry::formula

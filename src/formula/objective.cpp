@@ -5,39 +5,66 @@
 #include "formula/slope.hpp"
 
 namespace skerry::formula {
-void FormulaObjective::add_group(Id fitness, int members, int width) {
-  Hoisted hoisted = hoist(graph_, {&fitness, 1}, context_size_);
-  Assembled program = assemble(graph_, hoisted.roots, {.candidates = true});
-  const Loop which{slope_level, width};
-  Table slopes(graph_, slope(graph_, hoisted.roots.front(), which), {which});
 
-  operations_ += program.operations * members;
+void FormulaObjective::add_group(const PlayerFormulas& player, Grading grading) {
+  std::vector<Id> roots = player.amounts;
+  roots.insert(roots.begin(), player.payoff);
+  Hoisted hoisted = hoist(graph(), roots, context_size_);
+  const std::span<const Id> moved = hoisted.roots;
+  Assembled program = assemble(graph(), moved.first(1), {.candidates = true});
+  Assembled amounts = player.amounts.empty()
+                          ? Assembled{}
+                          : assemble(graph(), moved.subspan(1), {.candidates = true});
+  operations_ += (program.operations + amounts.operations) * player.members;
   context_operations_ += hoisted.operations();
   require_affordable(operations_ + context_operations_);
-  const auto first = static_cast<int>(group_numbers_.size());
-  group_numbers_.resize(first + members, static_cast<int>(groups_.size()));
-  groups_.push_back(
-      {first, members, width, std::move(hoisted), std::move(program), std::move(slopes)});
+
+  const Loop which{slope_level, player.width};
+  std::vector<Table> slopes;
+  slopes.reserve(moved.size());
+  for (const Id root : moved) {
+    slopes.emplace_back(graph(), slope(graph(), root, which), std::vector{which});
+  }
+  group_numbers_.resize(player.first + player.members, static_cast<int>(groups_.size()));
+  groups_.push_back({player.first, player.members, player.width, std::move(grading), limits_,
+                     std::move(hoisted), std::move(program), std::move(amounts),
+                     std::move(slopes)});
+  limits_ += player.members * static_cast<int>(player.amounts.size());
+  formulas_.groups.push_back(player);
 }
 
 cpu::Inputs FormulaObjective::inputs(const kernel::Scene& scene, const double* own) const {
-  return {{graph_.constants().data(), scene.profile, scene.context, own},
+  return {{formulas_.graph.constants().data(), scene.profile, scene.context, own},
           scene.island.kingdom - group_of(scene.island.kingdom).first};
 }
 
 template <class Value>
-void FormulaObjective::run(const detail::Batch<Value>& batch) const {
-  group_of(batch.scene.island.kingdom)
-      .program.program.run(inputs(batch.scene), batch.genes, batch.stride, 0, batch.count,
-                           batch.fitness);
+void FormulaObjective::run(Assembled Group::* program, const detail::Batch<Value>& batch) const {
+  (group_of(batch.scene.island.kingdom).*program)
+      .program.run(inputs(batch.scene), batch.genes, batch.stride, 0, batch.count, batch.fitness);
 }
 
-void FormulaObjective::score(const detail::Batch<double>& batch) const { run(batch); }
-void FormulaObjective::score_single(const detail::Batch<float>& batch) const { run(batch); }
+void FormulaObjective::score(const detail::Batch<double>& batch) const {
+  run(&Group::program, batch);
+}
+
+void FormulaObjective::score_single(const detail::Batch<float>& batch) const {
+  run(&Group::program, batch);
+}
+
+void FormulaObjective::amounts(const detail::Batch<double>& batch) const {
+  run(&Group::amounts, batch);
+}
 
 void FormulaObjective::slopes(const kernel::Scene& scene, const double* own, double* out) const {
   const Group& group = group_of(scene.island.kingdom);
-  group.slopes.fill(inputs(scene, own), 0, group.width, out);
+  group.slopes.front().fill(inputs(scene, own), 0, group.width, out);
+}
+
+void FormulaObjective::amount_slopes(int limit, const kernel::Scene& scene, const double* own,
+                                     double* out) const {
+  const Group& group = group_of(scene.island.kingdom);
+  group.slopes[limit + 1].fill(inputs(scene, own), 0, group.width, out);
 }
 
 void FormulaObjective::prepare(int kingdom, const double* profile, double* context) const {
@@ -72,7 +99,7 @@ double FormulaObjective::nanoseconds() const {
 }
 
 std::string FormulaObjective::cuda_source(const detail::KernelShape& shape) const {
-  return write_kernel(graph_, groups_, shape);
+  return write_kernel(formulas_.graph, groups_, context_size_, shape);
 }
 
 std::optional<detail::GpuCode> FormulaObjective::gpu_code() const {
@@ -80,7 +107,7 @@ std::optional<detail::GpuCode> FormulaObjective::gpu_code() const {
                              [this](const detail::KernelShape& shape) {
                                return cuda::load_kernel(cuda_source(shape));
                              },
-                         .constants = graph_.constants(),
+                         .constants = formulas_.graph.constants(),
                          .tailored = true};
 }
 

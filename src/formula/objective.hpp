@@ -3,30 +3,47 @@
 
 #include <vector>
 
+#include "formula/game.hpp"
 #include "formula/hoist.hpp"
-#include "skerry/detail/objective.hpp"
+#include "skerry/detail/rulebook.hpp"
 
 namespace skerry::formula {
+
+/// What the GPU's islands need, to turn a group's genes into values and its outputs into fitness.
+struct Grading {
+  struct Discrete {
+    kernel::Locus locus;
+    int choices = 0;  ///< Where they are among the constants.
+  };
+
+  std::vector<Discrete> discrete{};
+  std::vector<detail::Limit> limits{};
+};
 
 /// Kingdoms that share one formula: a single player, or a family.
 struct Group {
   int first = 0;  ///< Kingdom.
   int members = 1;
   int width = 1;
-  Hoisted fitness;
+  Grading grading;
+  int first_limit = 0;  ///< Among those of all kingdoms.
+  Hoisted fitness;      ///< Its roots are the payoff, and then the amounts.
   Assembled program;
-  Table slopes;
+  Assembled amounts;
+  std::vector<Table> slopes;  ///< For each root.
 };
 
-class FormulaObjective final : public detail::Objective {
+class FormulaObjective final : public detail::Payoffs {
  public:
-  [[nodiscard]] Graph& graph() { return graph_; }
+  [[nodiscard]] Graph& graph() { return formulas_.graph; }
 
-  /// Adds the next `members` kingdoms.
-  void add_group(Id fitness, int members, int width);
+  /// Adds the next kingdoms.
+  void add_group(const PlayerFormulas& player, Grading grading);
+  [[nodiscard]] const GameFormulas* formulas() const override { return &formulas_; }
 
   void score(const detail::Batch<double>& batch) const override;
   void score_single(const detail::Batch<float>& batch) const override;
+  void amounts(const detail::Batch<double>& batch) const override;
 
   [[nodiscard]] std::size_t context_size() const override { return context_size_; }
   void prepare(int kingdom, const double* profile, double* context) const override;
@@ -34,23 +51,27 @@ class FormulaObjective final : public detail::Objective {
 
   [[nodiscard]] bool has_slopes() const override { return true; }
   void slopes(const kernel::Scene& scene, const double* own, double* out) const override;
+  void amount_slopes(int limit, const kernel::Scene& scene, const double* own,
+                     double* out) const override;
 
   [[nodiscard]] double nanoseconds() const override;
+  /// Its kernel does the work of `games::Graded` as well.
   [[nodiscard]] std::optional<detail::GpuCode> gpu_code() const override;
   [[nodiscard]] std::string cuda_source(const detail::KernelShape& shape) const;
 
  private:
   template <class Value>
-  void run(const detail::Batch<Value>& batch) const;
+  void run(Assembled Group::* program, const detail::Batch<Value>& batch) const;
   [[nodiscard]] const Group& group_of(int kingdom) const {
     return groups_[group_numbers_[kingdom]];
   }
   [[nodiscard]] cpu::Inputs inputs(const kernel::Scene& scene, const double* own = nullptr) const;
 
-  Graph graph_;
+  GameFormulas formulas_;
   std::vector<Group> groups_;
   std::vector<int> group_numbers_;
   int context_size_ = 0;
+  int limits_ = 0;
   double operations_ = 0;  ///< In one evaluation for each kingdom.
   double context_operations_ = 0;
 };

@@ -329,11 +329,14 @@ class Parser {
     --level_;
     place_.counters.pop_back();
     double neutral = identity(op);
-    if (function.text == "all" || function.text == "any") {
+    const bool logical = function.text == "all" || function.text == "any";
+    if (logical) {
       neutral = op == Op::minimum ? 1 : 0;
       term = g_.apply(Op::both, term, g_.constant(1));
     }
-    return reduce_apart(g_, op, range.loop, g_.select(range.live, term, g_.constant(neutral)));
+    const Id body = g_.select(range.live, term, g_.constant(neutral));
+    return logical && reading_.viewpoint.test ? g_.reduce(op, range.loop, body)
+                                              : reduce_apart(g_, op, range.loop, body);
   }
 
   Id reference(const Token& name) {
@@ -464,8 +467,15 @@ class Parser {
   /// The owner reads its candidate, and everybody else the profile.
   Id read(const Variable& variable, const std::vector<Id>& at) {
     const Id zero = g_.constant(0);
-    const Id who = variable.members > 0 ? at.front() : zero;
-    const Id element = g_.add(variable.size > 0 ? at.back() : zero, g_.constant(variable.offset));
+    const auto place = [&](int count, bool first) {
+      if (count == 0) {
+        return zero;
+      }
+      const Id address = first ? at.front() : at.back();
+      return variable.discrete ? g_.confine(address, count) : address;
+    };
+    const Id who = place(variable.members, true);
+    const Id element = g_.add(place(variable.size, false), g_.constant(variable.offset));
     const Id rival = g_.load(variable.profile_array,
                              g_.add(g_.multiply(who, g_.constant(variable.width)), element));
     if (variable.group != reading_.viewpoint.group) {

@@ -81,7 +81,9 @@ class Differentiator {
   Tangent differentiate(Id id, const Node& node) {
     switch (node.kind) {
       case Kind::load:
-        return {{node.args[0], number(1)}};
+        // A table that a whole number looks into is flat.
+        return g_.array(node.array).space == Space::own ? Tangent{{node.args[0], number(1)}}
+                                                        : Tangent{};
       case Kind::exact:
         return of_exact(id, node);
       case Kind::call:

@@ -3,6 +3,8 @@
 // converges where repeated best responses do, and is here as the baseline.
 #include "nash/solver.hpp"
 
+#include "skerry/error.hpp"
+
 namespace skerry::games {
 namespace {
 
@@ -29,6 +31,11 @@ Vector profile_of(const Match& match, const detail::Snapshot& snapshot, int inde
 }  // namespace
 
 Coevolved coevolve(Match& match, Examiner& examiner) {
+  if (!match.rules.plain() || match.frugal) {
+    throw Error(
+        "plain co-evolution is for real variables with no constraints, and payoffs that are cheap "
+        "and exact; use the default method");
+  }
   const Options options = engine_options(match.options);
   const detail::Search search(options, match.box.offsets, true);
   const detail::RealProblem problem{match.box, match.objective, match.options.precision};

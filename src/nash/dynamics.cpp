@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "nash/least_squares.hpp"
+#include "nash/limits.hpp"
 #include "nash/local.hpp"
 #include "nash/methods.hpp"
 
@@ -37,7 +38,7 @@ Vector accelerate_responses(Match& match, const Vector& start, const Responder& 
   const auto visit = [&](const Vector& profile) -> Visit {
     ++visits;
     match.checkpoint();
-    board.set(match.clamp(profile));
+    board.set(made_lawful(match, profile));
     const Vector way = (respond(board).moves - board.profile()) / match.range;
     return {board.profile(), way, way.matrix().norm()};
   };
@@ -72,9 +73,9 @@ Vector accelerate_responses(Match& match, const Vector& start, const Responder& 
 
 Vector take_turns(Match& match, const Vector& start, std::span<const Vector> hints) {
   // Each turn prepares a context from the whole profile, so a round costs the game's size squared.
-  const int max_rounds =
-      static_cast<int>(std::min(200.0, 2e7 / static_cast<double>(start.size()) / match.players));
-  Vector profile = start;
+  const int max_rounds = static_cast<int>(std::min(
+      match.frugal ? 12.0 : 200.0, 2e7 / static_cast<double>(start.size()) / match.players));
+  Vector profile = made_lawful(match, start);
   std::vector<double> context(match.objective.context_size());
   Seat seat(match);
   for (int round = 0; round < max_rounds; ++round) {

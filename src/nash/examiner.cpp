@@ -5,8 +5,14 @@
 namespace skerry::games {
 
 Examined Examiner::search(Effort effort) {
+  const std::uint64_t before = match_.spent();
   Examined examined{board_.profile(), respond(board_, effort), effort == Effort::thorough};
   examined.equilibrium = gains_are_negligible(board_, examined.responses);
+  examined.evaluations = match_.spent() - before;
+  if (examined.responses.exhaustive && !match_.rules.noisy) {
+    examined.checked = true;
+    examined.bound = examined.regret();
+  }
   remember(examined);
   return examined;
 }
@@ -31,7 +37,7 @@ void Examiner::remember(const Examined& examined) {
 Examined Examiner::examine(const Vector& profile) {
   board_.set(profile);
   Examined examined = search(Effort::brief);
-  if (examined.equilibrium) {
+  if (examined.equilibrium && !examined.checked) {
     examined = search(Effort::thorough);
     match_.deceptive |= !examined.equilibrium;
   }

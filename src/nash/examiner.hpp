@@ -5,18 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "nash/responses.hpp"
+#include "nash/examined.hpp"
 
 namespace skerry::games {
-
-struct Examined {
-  Vector profile;
-  Responses responses;
-  bool checked = false;
-  bool equilibrium = false;
-
-  [[nodiscard]] double regret() const { return responses.gains.maxCoeff(); }
-};
 
 class Examiner {
  public:

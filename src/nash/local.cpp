@@ -6,6 +6,8 @@
 #include <limits>
 #include <ranges>
 
+#include "nash/descend.hpp"
+
 namespace skerry::games {
 namespace {
 
@@ -65,9 +67,9 @@ class Curvature {
 
 /// The values that `scan` tries first for one variable.
 std::vector<double> probes(double now, double lower, double upper,
-                           std::span<const double> landmarks) {
-  constexpr int grid = 32;
-  constexpr std::ptrdiff_t neighbours = 8;
+                           std::span<const double> landmarks, bool frugal) {
+  const int grid = frugal ? 4 : 32;
+  const std::ptrdiff_t neighbours = frugal ? 2 : 8;
   std::vector<double> values;
   values.reserve(std::size_t{2} * Seat::capacity);
   const double range = upper - lower;
@@ -83,7 +85,7 @@ std::vector<double> probes(double now, double lower, double upper,
     values.insert(values.end(), {*mark, *mark - hair, *mark + hair});
   }
   // The last, coarse steps are for bounds so generous that they dwarf the game.
-  for (int scale = 6; scale < 1000; scale += scale < 50 ? 4 : scale / 4) {
+  for (int scale = 6; scale < (frugal ? 0 : 1000); scale += scale < 50 ? 4 : scale / 4) {
     const double step = std::ldexp(range, -scale);
     if (now + step == now || step < 1e-30 * std::min(range, 1.0)) {
       break;
@@ -97,21 +99,32 @@ std::vector<double> probes(double now, double lower, double upper,
 void scan_variable(Seat& seat, Reply& reply, int k, std::span<const double> landmarks) {
   const double lower = seat.lower()[k];
   const double upper = seat.upper()[k];
-  const std::vector<double> values = probes(reply.strategy[k], lower, upper, landmarks);
-  for (std::size_t first = 0; first < values.size(); first += Seat::capacity) {
-    const auto count =
-        static_cast<int>(std::min<std::size_t>(Seat::capacity, values.size() - first));
-    seat.fill(reply.strategy, count);
-    std::copy_n(&values[first], count, seat.row(k));
-    take_best(seat, count, reply);
+  const Match& match = seat.match;
+  const double now = reply.strategy[k];
+  std::vector<double> values;
+  // Choices may lie so unevenly that no grid would meet them all.
+  const double all = match.values_of(seat.place(k));
+  const bool listed = all <= (match.frugal ? 16 : 128) ||
+                      (seat.discrete(k) && !match.rules.domains[seat.place(k)].choices.empty());
+  for (std::int64_t i = 0; listed && i < static_cast<std::int64_t>(all); ++i) {
+    values.push_back(match.nth_value(seat.place(k), i));
   }
+  if (!listed) {
+    values = probes(now, lower, upper, landmarks, match.frugal);
+  }
+  if (!listed && seat.discrete(k)) {
+    values.insert(values.end(), {now - 1, now + 1});
+  }
+  try_values(seat, reply, k, values);
 
   // Each round covers the gaps that the last one left beside its best.
-  constexpr int points = 32;
+  const int points = match.frugal ? 6 : 32;
   seat.fill(reply.strategy, points);
-  double reach = (upper - lower) / points;
+  double reach = listed ? 0 : (upper - lower) / (match.frugal ? 4 : points);
   const double least_size = 1e-6 * std::min(upper - lower, 1.0);
-  while (reach > epsilon * std::max(std::abs(reply.strategy[k]), least_size) / 2) {
+  while (
+      reach >
+      (seat.discrete(k) ? 0.5 : epsilon * std::max(std::abs(reply.strategy[k]), least_size) / 2)) {
     const double gap = 2 * reach / points;
     for (int i = 0; i < points; ++i) {
       seat.row(k)[i] = std::clamp(reply.strategy[k] + (i + 0.5) * gap - reach, lower, upper);
@@ -140,6 +153,19 @@ std::span<const double> take_best(Seat& seat, int count, Reply& reply) {
   return payoffs;
 }
 
+void try_values(Seat& seat, Reply& reply, int k, std::span<const double> values) {
+  const double lower = seat.lower()[k];
+  const double upper = seat.upper()[k];
+  for (std::size_t first = 0; first < values.size(); first += Seat::capacity) {
+    const auto some =
+        values.subspan(first, std::min<std::size_t>(Seat::capacity, values.size() - first));
+    seat.fill(reply.strategy, static_cast<int>(some.size()));
+    std::ranges::transform(some, seat.row(k),
+                           [&](double x) { return std::clamp(x, lower, upper); });
+    take_best(seat, static_cast<int>(some.size()), reply);
+  }
+}
+
 Vector free_slope(Seat& seat, const Vector& strategy) {
   constexpr double steepest = 1e150;
   Vector slope(seat.width());
@@ -163,10 +189,14 @@ std::vector<double> landmarks_of(const Match& match, const Vector& profile) {
 }
 
 void climb(Seat& seat, Reply& reply) {
+  if (!seat.limits().empty()) {
+    descend(seat, reply);
+    return;
+  }
   // Slopes and steps are in units of each variable's range.
   Curvature curvature;
   Vector slope = free_slope(seat, reply.strategy);
-  const int max_steps = 50 + 10 * seat.width();
+  const int max_steps = seat.match.frugal ? 4 + 2 * seat.width() : 50 + 10 * seat.width();
   for (int steps = 0; steps < max_steps && (slope != 0).any() && !seat.match.run.must_halt();
        ++steps) {
     const Vector from = reply.strategy;
@@ -228,8 +258,37 @@ Reply best_extreme(Seat& seat, const Vector& profile) {
   return best;
 }
 
-Reply polish(Seat& seat, const ConstView& start, std::span<const double> landmarks) {
+void for_each_strategy(Seat& seat, const std::function<void(int count)>& f) {
+  const Match& match = seat.match;
+  const auto all = static_cast<std::int64_t>(match.strategies_of(seat.player()));
+  for (std::int64_t first = 0; first < all; first += Seat::capacity) {
+    const auto count = static_cast<int>(std::min<std::int64_t>(Seat::capacity, all - first));
+    std::int64_t stride = 1;
+    for (int k = 0; k < seat.width(); ++k) {
+      const auto values = static_cast<std::int64_t>(match.values_of(seat.place(k)));
+      for (int i = 0; i < count; ++i) {
+        seat.row(k)[i] = match.nth_value(seat.place(k), (first + i) / stride % values);
+      }
+      stride *= values;
+    }
+    f(count);
+  }
+}
+
+Reply try_all(Seat& seat, const ConstView& start) {
   Reply reply{start, seat.payoff(start)};
+  for_each_strategy(seat, [&](int count) { take_best(seat, count, reply); });
+  return reply;
+}
+
+Reply polish(Seat& seat, const ConstView& start, std::span<const double> landmarks) {
+  if (seat.match.strategies_of(seat.player()) <= (seat.match.frugal ? 64 : polish_evaluations)) {
+    return try_all(seat, start);
+  }
+  Reply reply{start, seat.payoff(start)};
+  if (reply.payoff == lost && !seat.limits().empty()) {
+    descend(seat, reply);
+  }
   if (!landmarks.empty()) {
     scan(seat, reply, landmarks);
   }

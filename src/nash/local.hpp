@@ -2,6 +2,7 @@
 // stand in for them inside iterations that need thousands of responses.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Reply {
 /// payoffs.
 std::span<const double> take_best(Seat& seat, int count, Reply& reply);
 
+/// Takes the best of these values for variable `k`, if it is better. Bounds cut them short.
+void try_values(Seat& seat, Reply& reply, int k, std::span<const double> values);
+
 /// The slopes in units of each variable's range, with 0 for those that push against a bound.
 Vector free_slope(Seat& seat, const Vector& strategy);
 
@@ -25,7 +29,8 @@ Vector free_slope(Seat& seat, const Vector& strategy);
 /// A scan costs the square of a player's variables, so a game too large for scans has none.
 std::vector<double> landmarks_of(const Match& match, const Vector& profile);
 
-/// Uphill by projected L-BFGS, which follows the narrow valleys where random steps fail.
+/// Uphill by projected L-BFGS, which follows the narrow valleys where random steps fail. A
+/// player with limits goes by `descend`.
 void climb(Seat& seat, Reply& reply);
 
 /// Along one variable after another: a grid, the bounds, the landmarks and steps of every size,
@@ -36,6 +41,11 @@ void scan(Seat& seat, Reply& reply, std::span<const double> landmarks);
 /// zero, and copies of some rivals'. A fixed cost is saved only there, and no random search comes
 /// by.
 Reply best_extreme(Seat& seat, const Vector& profile);
+
+/// For a player with finitely many strategies: puts them all in the seat, a batch at a time.
+void for_each_strategy(Seat& seat, const std::function<void(int count)>& f);
+/// The best of them, or `start` if none is better.
+Reply try_all(Seat& seat, const ConstView& start);
 
 /// From `start`: a scan if there are landmarks, then a climb.
 Reply polish(Seat& seat, const ConstView& start, std::span<const double> landmarks);

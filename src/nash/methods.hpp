@@ -12,9 +12,19 @@ namespace skerry::games {
 
 using Responder = std::function<Responses(const Board&)>;
 
-/// Where every slope is zero or pushes against a bound, if Newton's method gets there. It is exact
-/// on smooth games, and indifferent to whether best responses converge.
+/// Where every slope is zero or pushes against a bound or a limit, if Newton's method gets there.
+/// It is exact on smooth games, and indifferent to whether best responses converge. All players pay
+/// one price for a shared limit. Discrete variables stay as they are.
 std::optional<Vector> solve_first_order(Match& match, const Vector& start);
+
+/// For games with shared limits whose payoffs have kinks: the players are charged for the limits in
+/// place of being bound by them, and the prices rise until they are met.
+struct Priced {
+  Vector profile;
+  Vector prices;  ///< In the order of `Board::tangents`.
+};
+std::optional<Priced> adjust_prices(Match& match, const Vector& start,
+                                    std::span<const Vector> hints);
 
 /// A fixed point of the players' responses, by Anderson's acceleration. It needs no slopes, so it
 /// solves games whose optima sit on kinks.

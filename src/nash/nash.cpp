@@ -1,10 +1,12 @@
 // The public entry points.
 #include "skerry/nash.hpp"
 
-#include <fmt/core.h>
+#include <array>
 
-#include <cmath>
-
+#include "nash/assessment.hpp"
+#include "nash/limits.hpp"
+#include "nash/listing.hpp"
+#include "nash/noise.hpp"
 #include "nash/solver.hpp"
 #include "skerry/error.hpp"
 
@@ -17,84 +19,201 @@ using games::Halt;
 using games::Match;
 using games::Vector;
 
-std::vector<double> as_list(const Vector& values) { return {values.begin(), values.end()}; }
+struct Ending {
+  Examined examined;
+  StopReason stop;
+};
 
-NashResult conclude(const Game& game, const Match& match, const Examined& examined,
-                    StopReason stop) {
-  Vector payoffs = examined.responses.payoffs;
-  payoffs = (payoffs == games::lost).select(std::numeric_limits<double>::quiet_NaN(), payoffs);
-  for (const Role& role : game.roles()) {
-    payoffs.segment(role.first, std::max(1, role.members)) *= role.minimizes ? -1 : 1;
-  }
-  // Adding zero turns -0 into 0.
-  return {{stop, match.device, match.generations, match.evaluations, match.run.seconds(),
-           match.run.startup_seconds()},
-          {as_list(examined.profile + 0.0), as_list(payoffs + 0.0),
-           as_list(examined.responses.moves + 0.0), as_list(examined.responses.gains),
-           examined.regret(), examined.checked, examined.checked && examined.equilibrium}};
+NashResult conclude(const Game& game, Match& match, const Ending& ending) {
+  Assessment assessment = assess(game, match, ending.examined);
+  return {summarise(match, ending.stop), std::move(assessment)};
 }
 
-/// Checks `profile`. If a limit cuts that short, a glance at it has to do.
-NashResult conclude_checked(const Game& game, Match& match, Examiner& examiner,
-                            const Vector& profile, StopReason stop) {
+/// Checks a profile. If a limit cuts that short, a glance at it has to do.
+template <class Check, class Glance>
+Ending check_or_glance(Match& match, StopReason stop, Check check, Glance glance) {
   try {
-    return conclude(game, match, examiner.check(profile), stop);
+    return {match.rules.noisy ? check_on_fresh_samples(
+                                    match, glance(), games::samples_of(match.rules, match.options))
+                              : check(),
+            stop};
   } catch (const Halt& halt) {
-    return conclude(game, match, examiner.glance(profile), halt.reason);
+    Examined examined = glance();
+    examined.checked = false;
+    return {std::move(examined), halt.reason};
   }
 }
 
-Vector checked_profile(const Game& game, std::span<const double> profile) {
-  if (std::ssize(profile) != game.variables()) {
-    throw Error(fmt::format("the profile has {} values, but the game has {} variables",
-                            profile.size(), game.variables()));
+Ending check_pure(Match& match, Examiner& examiner, const Vector& profile, StopReason stop) {
+  return check_or_glance(
+      match, stop, [&] { return examiner.check(profile); },
+      [&] { return examiner.glance(profile); });
+}
+
+/// The profile of least regret, for want of an equilibrium.
+Ending fall_back(Match& match, Examiner& examiner, StopReason stop) {
+  Examined best = examiner.best() ? *examiner.best()
+                                  : examiner.glance(match.clamp((match.lower + match.upper) / 2));
+  if (stop == StopReason::exhausted && (!best.checked || match.rules.noisy)) {
+    return check_pure(match, examiner, best.profile, stop);
   }
-  for (int k = 0; k < game.variables(); ++k) {
-    if (const auto [lower, upper] = game.bounds(k);
-        std::isnan(profile[k]) || profile[k] < lower || profile[k] > upper) {
-      throw Error(fmt::format("{} is {} in the profile, but it must be from {} to {}",
-                              game.variable_name(k), profile[k], lower, upper));
+  best.checked = best.checked && !match.rules.noisy;
+  return {std::move(best), stop};
+}
+
+Ending search(Match& match, Examiner& examiner) {
+  try {
+    if (auto found = games::solve(match, examiner)) {
+      return {std::move(*found), StopReason::converged};
     }
+  } catch (const Halt& halt) {
+    return fall_back(match, examiner, halt.reason);
   }
-  return Eigen::Map<const Vector>(profile.data(), game.variables());
+  return fall_back(match, examiner, StopReason::exhausted);
 }
 
-}  // namespace
-
-NashResult nash(const Game& game, const NashOptions& options) {
+void check_options(const NashOptions& options) {
   if (options.migration && options.migration->between != Topology::none) {
     throw Error(
         "a player's strategies cannot migrate to another's kingdom: leave migration.between "
         "at Topology::none");
   }
+  if (options.method == Method::coevolution && options.strategies == Strategies::mixed) {
+    throw Error("plain co-evolution finds only pure equilibria; use the default method");
+  }
+}
+
+/// A command that fails at the very profile to be checked is at fault, and not the profile.
+void refuse_failure(const Match& match, const Ending& ending) {
+  const std::string failure = match.objective.failure();
+  if (!failure.empty() && (ending.examined.responses.best == games::lost).all()) {
+    throw Error(failure);
+  }
+}
+
+}  // namespace
+
+std::string_view name(Evidence evidence) {
+  constexpr std::array names{"unchecked", "searched", "proved"};
+  return names.at(static_cast<std::size_t>(evidence));
+}
+
+NashResult nash(const Game& game, const NashOptions& options) {
+  check_options(options);
   Match match(game, options);
   Examiner examiner(match);
   if (options.method == Method::coevolution) {
     const auto [profile, stop] = games::coevolve(match, examiner);
-    return conclude_checked(game, match, examiner, profile, stop);
+    return conclude(game, match, check_pure(match, examiner, profile, stop));
   }
-  StopReason stop = StopReason::exhausted;
+  games::prepare_to_solve(match);
+  return conclude(game, match, search(match, examiner));
+}
+
+Equilibria all_equilibria(const Game& game, const NashOptions& options) {
+  check_options(options);
+  if (options.method == Method::coevolution) {
+    throw Error("plain co-evolution finds one equilibrium at most; use the default method");
+  }
+  Match match(game, options);
+  Examiner examiner(match);
+  games::prepare_to_solve(match);
+  games::Census census;
+  Equilibria all;
+  StopReason stop = StopReason::converged;
   try {
-    if (const auto found = games::solve(match, examiner)) {
-      return conclude(game, match, *found, StopReason::converged);
+    if (can_be_listed(match)) {
+      all.covers_mixed = list_equilibria(match, examiner, census);
+    } else {
+      take_census(match, examiner, census);
     }
   } catch (const Halt& halt) {
     stop = halt.reason;
+    census.complete = false;
   }
-  const Examined best =
-      examiner.best() ? *examiner.best() : examiner.glance((match.lower + match.upper) / 2);
-  if (stop == StopReason::exhausted && !best.checked) {
-    return conclude_checked(game, match, examiner, best.profile, stop);
+  for (std::size_t i = 0; i < census.equilibria.size(); ++i) {
+    Ending entry{census.equilibria[i], stop};
+    if (match.rules.noisy) {
+      const auto known = [&] { return census.equilibria[i]; };
+      entry = check_or_glance(match, stop, known, known);
+      stop = entry.stop;
+    }
+    if (entry.examined.checked && entry.examined.equilibrium) {
+      all.equilibria.push_back(assess(game, match, entry.examined));
+      all.equilibria.back().stable = census.stable[i];
+    }
   }
-  return conclude(game, match, best, stop);
+  all.complete = census.complete && !match.rules.noisy;
+  all.continuum = census.continuum;
+  if (all.equilibria.empty()) {
+    match.no_pure_equilibrium = all.complete;
+    const Ending one =
+        stop == StopReason::converged ? search(match, examiner) : fall_back(match, examiner, stop);
+    stop = one.stop;
+    Assessment assessment = assess(game, match, one.examined);
+    if (assessment.equilibrium || assessment.approximate) {
+      all.covers_mixed = !assessment.mixtures.empty();
+      all.complete = false;
+      all.equilibria.push_back(std::move(assessment));
+    } else {
+      all.best = std::move(assessment);
+    }
+  }
+  static_cast<NashSummary&>(all) = summarise(match, stop);
+  return all;
 }
 
 NashResult check(const Game& game, std::span<const double> profile, const NashOptions& options) {
-  const Vector given = checked_profile(game, profile);
+  const Vector given = games::checked_profile(game, profile);
   Match match(game, options);
   match.choose_device(games::core_seconds(match, games::Effort::thorough));
   Examiner examiner(match);
-  return conclude_checked(game, match, examiner, given, StopReason::generations);
+  const Ending ending = check_pure(match, examiner, given, StopReason::generations);
+  refuse_failure(match, ending);
+  return conclude(game, match, ending);
+}
+
+NashResult check_mixed(const Game& game, const std::vector<Mixture>& mixtures,
+                       const NashOptions& options) {
+  const games::Mixtures given = games::checked_mixtures(game, mixtures);
+  Match match(game, options);
+  if (!games::Standoff::is_affordable(match, given)) {
+    throw Error("the players' strategies combine in more ways than the limit of 100,000");
+  }
+  games::Standoff standoff(match, given);
+  if (games::is_pure(given)) {
+    return check(game, games::as_list(standoff.board().profile()), options);
+  }
+  if (limits_couple_players(match)) {
+    throw Error("mixed strategies need constraints that each depend on one player's variables");
+  }
+  // Each player's limits are its own, so any one atom of each makes a profile to try.
+  games::Board board(match);
+  std::optional<Breach> breach;
+  for (std::size_t a = 0; !breach && !match.rules.limits.empty() &&
+                          a < std::ranges::max(given, {}, &Mixture::size).size();
+       ++a) {
+    Vector profile(game.variables());
+    for (int player = 0; player < game.players(); ++player) {
+      match.part(profile, player) =
+          games::as_vector(given[player][a % given[player].size()].strategy);
+    }
+    board.set(profile);
+    const std::vector<Breach> broken = breaches(board);
+    breach = broken.empty() ? breach : broken.front();
+  }
+  Ending ending = check_or_glance(
+      match, StopReason::generations, [&] { return standoff.check(); },
+      [&] { return standoff.examine(std::nullopt); });
+  refuse_failure(match, ending);
+  if (breach) {
+    ending.examined.equilibrium = false;
+    ending.examined.bound.reset();
+    ending.examined.responses.gains[breach->player.value_or(0)] = -games::lost;
+  }
+  NashResult result = conclude(game, match, ending);
+  result.breach = breach;
+  return result;
 }
 
 std::vector<std::vector<double>> best_responses(const Game& game,
@@ -107,8 +226,8 @@ std::vector<std::vector<double>> best_responses(const Game& game,
   std::vector<std::vector<double>> responses;
   try {
     for (const std::vector<double>& profile : profiles) {
-      board.set(checked_profile(game, profile));
-      responses.push_back(as_list(games::respond(board, games::Effort::brief).moves));
+      board.set(games::checked_profile(game, profile));
+      responses.push_back(games::as_list(games::respond(board, games::Effort::brief).moves));
     }
   } catch (const Halt&) {
     return responses;

@@ -2,11 +2,12 @@
 // it off the singularities that payoffs have at their bounds, and finds which of a thousand firms
 // are priced out in a few steps. The Jacobian is never formed: GMRES multiplies by it through
 // differences of slopes, so a step's cost grows only as the game does.
+#include "nash/newton.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "nash/least_squares.hpp"
-#include "nash/methods.hpp"
 
 namespace skerry::games {
 namespace {
@@ -32,16 +33,17 @@ struct Iterate {
 
 class Newton {
  public:
-  explicit Newton(Match& match)
+  Newton(Match& match, Field& field)
       : match_(match),
-        board_(match),
-        movable_((match.upper > match.lower).cast<double>()),
+        field_(field),
+        movable_((field.upper > field.lower).cast<double>()),
         exact_(match.objective.has_slopes()) {}
 
   std::optional<Vector> solve(const Vector& start) {
     Iterate now = begin(start);
     double centring = 0.1;
-    for (int steps = 0, slow = 0; steps < max_steps && slow < max_slow_steps && !is_exact(now);
+    for (int steps = 0, slow = 0;
+         steps < (match_.frugal ? 25 : max_steps) && slow < max_slow_steps && !is_exact(now);
          ++steps) {
       match_.checkpoint();
       const double merit = now.merit();
@@ -62,7 +64,7 @@ class Newton {
       return distance < 1e-9 && distance * diagonal_ < 1e-3 * push;
     };
     return touches(now.below, now.floor)
-        .select(match_.lower, touches(now.above, now.ceiling).select(match_.upper, now.profile));
+        .select(field_.lower, touches(now.above, now.ceiling).select(field_.upper, now.profile));
   }
 
  private:
@@ -72,42 +74,39 @@ class Newton {
   }
 
   [[nodiscard]] bool is_exact(const Iterate& at) const {
-    const Vector size = at.profile.abs() / match_.range + 1e-9;
+    const Vector size = at.profile.abs() / field_.range + 1e-9;
     return (errors(at) <= (exact_ ? 2e-15 : 1e-11) * size.max(size.mean()).min(1e3 * size)).all();
   }
 
-  Vector force_at(const Vector& profile) {
-    board_.set(profile);
-    return force_of(profile);
+  [[nodiscard]] Vector force_of(const Vector& slopes) const {
+    return (movable_ > 0).select(slopes * scale_, 0);
   }
-  /// With the rivals still where `force_at` last put them.
-  Vector force_of(const Vector& moves) {
-    return (movable_ > 0).select(board_.slopes(moves) * scale_, 0);
-  }
+  Vector force_at(const Vector& profile) { return force_of(field_.slopes(profile)); }
 
   /// The longest multiple of `direction` over which a difference of slopes is still a derivative.
   [[nodiscard]] double difference_step(const Vector& profile, const Vector& direction) const {
-    const Vector size = (profile.abs() / match_.range).min(1);
+    const Vector size = (profile.abs() / field_.range).min(1);
     const Vector step = exact_ ? Vector(1e-6 * size + 1e-9) : Vector(1e-5 * size + 1e-7);
     return 1 / (direction.abs() / step).maxCoeff();
   }
 
   [[nodiscard]] Vector moved(const Vector& profile, const Vector& step) const {
-    return match_.clamp(profile + step * match_.range);
+    return (profile + step * field_.range).max(field_.lower).min(field_.upper);
   }
 
   /// Scales each row of the Jacobian to about 1, and estimates its diagonal, from two probes.
   void find_scales(const Vector& profile) {
     Random random = match_.fresh_random();
-    scale_ = -match_.range;
+    scale_ = -field_.range;
     const Vector force = force_at(profile);
     const Vector together =
-        (profile - match_.lower < match_.upper - profile).select(movable_, -movable_);
+        (profile - field_.lower < field_.upper - profile).select(movable_, -movable_);
     const Vector apart = together.unaryExpr([&](double x) { return x * random.uniform(0.2, 1); });
     const auto rate = [&](const Vector& direction, bool alone) -> Vector {
       const double step = 10 * difference_step(profile, together);
       const Vector there = moved(profile, step * direction);
-      return ((alone ? force_of(there) : force_at(there)) - force).abs() / step;
+      return ((alone ? force_of(field_.slopes_alone(there)) : force_at(there)) - force).abs() /
+             step;
     };
     const Vector own = rate(together, true);
     // A slope that never changes only pushes its variable to a bound, and may have any scale.
@@ -121,8 +120,8 @@ class Newton {
   Iterate begin(const Vector& start) {
     Iterate at;
     const auto place = [&](const Vector& below, const Vector& above) {
-      at.below = (movable_ > 0).select((start - match_.lower) / match_.range, 0.5);
-      at.above = (movable_ > 0).select((match_.upper - start) / match_.range, 0.5);
+      at.below = (movable_ > 0).select((start - field_.lower) / field_.range, 0.5);
+      at.above = (movable_ > 0).select((field_.upper - start) / field_.range, 0.5);
       const Vector shift = (below - at.below).max(0) - (above - at.above).max(0);
       at.below += shift;
       at.above -= shift;
@@ -211,7 +210,7 @@ class Newton {
   }
 
   Match& match_;
-  Board board_;
+  Field& field_;
   Vector movable_;  ///< 1 or 0.
   bool exact_;
   Vector scale_;
@@ -220,8 +219,8 @@ class Newton {
 
 }  // namespace
 
-std::optional<Vector> solve_first_order(Match& match, const Vector& start) {
-  return Newton(match).solve(start);
+std::optional<Vector> find_rest(Match& match, Field& field, const Vector& start) {
+  return Newton(match, field).solve(start);
 }
 
 }  // namespace skerry::games

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "nash/evolve_profiles.hpp"
 #include "nash/local.hpp"
 #include "nash/methods.hpp"
 
@@ -45,15 +46,13 @@ class Regret final : public detail::Objective {
     Seat seat(match_);
     std::vector<double> context(match_.objective.context_size());
     for (int i = 0; i < batch.count; ++i) {
-      const Vector profile = Eigen::Map<const Vector, 0, Eigen::InnerStride<>>(
-                                 batch.genes + i, size_, Eigen::InnerStride<>(batch.stride))
-                                 .replicate(match_.box.size() / size_, 1);
+      const Vector profile = profile_of(match_, batch, i, size_);
       const std::vector<double> landmarks = landmarks_of(match_, profile);
       // Squares, so that the greatest gain matters most and the others still show the way.
       double squares = 0;
       for (int player = 0; player < match_.players; player += 1 + match_.players / max_sampled) {
         match_.objective.prepare(player, profile.data(), context.data());
-        seat.sit(player, profile.data(), context.data());
+        seat.sit(player, profile.data(), context.data(), true);
         const double gain = reply_to(seat, profile, hints_, landmarks).payoff -
                             seat.payoff(match_.part(profile, player));
         squares += std::pow(gain / spreads_[player], 2);
@@ -79,28 +78,10 @@ class Regret final : public detail::Objective {
 
 Vector minimize_regret(Match& match, const Vector& start, std::span<const Vector> hints) {
   const auto size = static_cast<int>(start.size());
-  const detail::Box box{{0, size},
-                        {match.lower.begin(), match.lower.begin() + size},
-                        {match.upper.begin(), match.upper.begin() + size}};
-  const Regret regret(match, hints, size);
-
-  Options options{
-      .islands = 2, .population = std::min(16 + 4 * size, 48), .algorithm = Algorithm::both};
-  options.migration.interval = 10;
-  options.stop = {.generations = 150 * size, .target = -1e-14, .stall = 20 + 10 * size};
-  options.stop.callback = [&](const Progress& /*progress*/) {
-    match.report("minimising regret");
-    match.checkpoint();
-    return false;
-  };
-  detail::Search search(options, box.offsets, false);
-  search.plan.key = match.fresh_key();
-  const detail::RealProblem problem{
-      .box = box, .objective = regret, .start = {start.data(), static_cast<std::size_t>(size)}};
-  const auto backend = detail::make_real_islands(search, problem, Device::cpu, match.run);
-  const detail::Snapshot end = detail::drive(search, *backend, match.run, options.stop);
-  return Eigen::Map<const Vector>(end.profile<double>(end.fittest(0).index).data(), size)
-      .replicate(match.box.size() / size, 1);
+  const Options options{
+      .population = std::min(16 + 4 * size, 48),
+      .stop = {.generations = 150 * size, .target = -1e-14, .stall = 20 + 10 * size}};
+  return evolve_profiles(match, Regret(match, hints, size), start, options, "minimising regret");
 }
 
 }  // namespace skerry::games

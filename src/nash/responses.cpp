@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "nash/graded.hpp"
+#include "nash/limits.hpp"
 #include "nash/local.hpp"
 #include "nash/ridge.hpp"
 
@@ -22,9 +24,17 @@ detail::Search plan_search(const Match& match, Effort effort) {
   options.migration.within = Topology::none;  // Islands that never meet find different peaks.
   // A dense survey finds a narrow peak among few variables, and is wasted on many.
   const std::uint64_t dense_survey = widest <= 4 ? 255 : 31;
+  const NashOptions unshaped;
   std::uint64_t survey = 0;
   std::uint64_t generations = 0;
-  if (effort == Effort::brief) {
+  if (match.frugal) {
+    const bool brief = effort == Effort::brief;
+    const NashOptions& user = brief ? match.options : unshaped;
+    options.islands = user.islands.value_or(2);
+    options.population = user.population.value_or(match.rules.costly ? 8 : 64);
+    generations = user.stop.generations.value_or(brief ? 1 + 2 * width : 7 + 4 * width);
+    survey = std::min<std::uint64_t>(brief ? 1 : 7, generations);
+  } else if (effort == Effort::brief) {
     const NashOptions& user = match.options;
     options.islands = user.islands.value_or(2);
     options.population = user.population.value_or(options.population);
@@ -67,8 +77,9 @@ void improve_along_ridge(Seat& seat, std::span<const double> landmarks, Response
 
 /// The first island grew from the profile, and usually still sits on its peak. So its champion is
 /// polished, and also the best of the others.
-void polish_champions(Seat& seat, const Vector& profile, const detail::Snapshot& end,
-                      std::span<const double> landmarks, Responses& responses) {
+void polish_champions(Seat& seat, const Vector& profile, const Graded& graded,
+                      const detail::Snapshot& end, std::span<const double> landmarks,
+                      Responses& responses) {
   const Match& match = seat.match;
   const int player = seat.player();
   Island other{player, std::min(1, end.plan->islands - 1)};
@@ -78,8 +89,14 @@ void polish_champions(Seat& seat, const Vector& profile, const detail::Snapshot&
   for (const int index : {0, other.index}) {
     const Eigen::Map<const Vector> champions(end.profile<double>(index).data(), end.plan->genes);
     // Single precision may have rounded a bound outwards.
-    const Vector start = match.part(champions, player).max(seat.lower()).min(seat.upper());
+    const Vector start =
+        graded.values_of(player, match.part(champions, player)).max(seat.lower()).min(seat.upper());
     const Reply reply = polish(seat, start, landmarks);
+    responses.offer(match, player, reply.strategy, reply.payoff);
+  }
+  if (!match.rules
+           .plain()) {  // The first island may have lost the profile, in coding or on a limit.
+    const Reply reply = polish(seat, match.part(profile, player), landmarks);
     responses.offer(match, player, reply.strategy, reply.payoff);
   }
   if (seat.width() > 1) {  // A scan has tried these for a single variable.
@@ -91,10 +108,53 @@ void polish_champions(Seat& seat, const Vector& profile, const detail::Snapshot&
   }
 }
 
+/// Whether it is no more work to try all of a player's strategies than to search them.
+bool is_listed(const Match& match, int player, Effort effort) {
+  const bool brief = effort == Effort::brief;
+  const double most = match.frugal ? (brief ? 64 : 256) : (brief ? 8192 : 262'144);
+  return match.strategies_of(player) <= most;
+}
+
+Vector lawful_payoffs(const Board& board) {
+  Vector payoffs = board.payoffs(board.profile());
+  for (const Breach& breach : breaches(board)) {
+    if (breach.player) {
+      payoffs[*breach.player] = lost;
+    } else {
+      payoffs = lost;
+    }
+  }
+  return payoffs;
+}
+
+/// The islands' champions, after a search for all players at once.
+struct Evolved {
+  Evolved(const Board& board, Effort effort)
+      : graded(board), search(plan_search(board.match, effort)) {
+    Match& match = board.match;
+    search.plan.key = match.fresh_key();
+    const kernel::Plan& plan = search.plan;
+    match.checkpoint((plan.generations + 1) * plan.all_islands() * plan.population);
+    const bool brief = effort == Effort::brief;
+    const detail::RealProblem problem =
+        graded.problem(brief ? match.options.precision : Precision::f64);
+    backend = detail::make_real_islands(search, problem, match.device, match.run);
+    end = detail::drive(search, *backend, match.run, {});
+    match.evaluations += end.evaluations;
+    match.generations += brief ? end.generations : 0;
+    match.checkpoint();
+  }
+
+  Graded graded;
+  detail::Search search;
+  std::unique_ptr<detail::Backend> backend;  ///< It holds what `end` refers to.
+  detail::Snapshot end;
+};
+
 }  // namespace
 
 Responses::Responses(const Board& board)
-    : payoffs(board.payoffs(board.profile())),
+    : payoffs(lawful_payoffs(board)),
       moves(board.profile()),
       gains((payoffs == lost).select(-lost, Vector::Zero(payoffs.size()))),
       best(payoffs) {}
@@ -109,35 +169,36 @@ void Responses::offer(const Match& match, int player, const ConstView& strategy,
 
 Responses respond(const Board& board, Effort effort) {
   Match& match = board.match;
-  detail::Search search = plan_search(match, effort);
-  search.plan.key = match.fresh_key();
-  const kernel::Plan& plan = search.plan;
-  match.checkpoint((plan.generations + 1) * plan.all_islands() * plan.population);
-
   const bool brief = effort == Effort::brief;
-  const std::string_view stage = brief ? "searching" : "checking";
-  match.report(stage);
-  const Vector& profile = board.profile();
-  const detail::RealProblem problem{match.box,
-                                    match.objective,
-                                    brief ? match.options.precision : Precision::f64,
-                                    {profile.data(), static_cast<std::size_t>(profile.size())},
-                                    board.context()};
-  const auto backend = detail::make_real_islands(search, problem, match.device, match.run);
-  const detail::Snapshot end = detail::drive(search, *backend, match.run, {});
-  match.evaluations += end.evaluations;
-  match.generations += brief ? end.generations : 0;
-  match.checkpoint();
+  match.report(brief ? "searching" : "checking");
+  double listed = 0;
+  bool exhaustive = true;
+  for (int player = 0; player < match.players; ++player) {
+    const bool all = is_listed(match, player, effort);
+    listed += all ? match.strategies_of(player) : 0;
+    exhaustive = exhaustive && all;
+  }
+  match.checkpoint(static_cast<std::uint64_t>(listed));
+  const auto evolved = exhaustive ? nullptr : std::make_unique<Evolved>(board, effort);
 
   // Every gain is worked out again here, on the CPU and in double precision.
+  const Vector& profile = board.profile();
   Responses responses(board);
+  responses.exhaustive = exhaustive;
   const std::vector<double> landmarks = landmarks_of(match, profile);
-  board.each_player(2 * polish_evaluations, [&](Seat& seat) {
-    if (!match.run.must_halt()) {
-      polish_champions(seat, profile, end, landmarks, responses);
-      if (!brief || match.deceptive) {
-        improve_along_ridge(seat, landmarks, responses);
-      }
+  board.each_player(2 * polish_evaluations + listed / match.players, [&](Seat& seat) {
+    const int player = seat.player();
+    if (match.run.must_halt()) {
+      return;
+    }
+    if (!evolved || is_listed(match, player, effort)) {
+      const Reply reply = try_all(seat, match.part(profile, player));
+      responses.offer(match, player, reply.strategy, reply.payoff);
+      return;
+    }
+    polish_champions(seat, profile, evolved->graded, evolved->end, landmarks, responses);
+    if (!brief || match.deceptive) {
+      improve_along_ridge(seat, landmarks, responses);
     }
   });
   match.checkpoint();

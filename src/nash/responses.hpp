@@ -14,8 +14,10 @@ enum class Effort : std::uint8_t {
 struct Responses {
   Vector payoffs;  ///< At the profile.
   Vector moves;    ///< A profile of every player's best response.
-  Vector gains;    ///< Never negative. Infinite where the payoff at the profile is undefined.
-  Vector best;     ///< The payoffs from `moves`.
+  Vector gains;    ///< Never negative. Infinite where the payoff at the profile is undefined,
+  ///< as it is for a player whose limits the profile breaks.
+  Vector best;              ///< The payoffs from `moves`.
+  bool exhaustive = false;  ///< Whether every strategy of every player was tried.
 
   /// Starts with everybody staying put.
   explicit Responses(const Board& board);

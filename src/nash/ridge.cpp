@@ -9,6 +9,8 @@
 #include <numeric>
 #include <optional>
 
+#include "nash/descend.hpp"
+
 namespace skerry::games {
 namespace {
 
@@ -108,12 +110,14 @@ class Strategy {
 
 /// How far the payoff drops at the ridge: infinite unless it is a cliff. Nothing if there is none.
 std::optional<double> find_ridge(Seat& seat, const Reply& reply) {
-  if (seat.width() < 2 || seat.width() > max_width || reply.payoff == lost) {
+  // No sample would land on an equality.
+  if (seat.width() < 2 || seat.width() > max_width || reply.payoff == lost || seat.match.frugal ||
+      std::ranges::any_of(seat.limits(), &detail::Limit::equality)) {
     return std::nullopt;
   }
   const Vector scales = scales_of(seat, reply.strategy);
   const Vector slope = free_slope(seat, reply.strategy) / seat.range() * scales;
-  if ((slope == 0).all()) {
+  if ((slope == 0).all() || (!seat.limits().empty() && rests_on_limits(seat, reply.strategy))) {
     return std::nullopt;
   }
   const Vector step = 1e-5 * scales * slope / slope.abs().maxCoeff();

@@ -3,7 +3,11 @@
 
 #include <cmath>
 
+#include "nash/limits.hpp"
 #include "nash/methods.hpp"
+#include "nash/noise.hpp"
+#include "nash/oracle.hpp"
+#include "nash/starts.hpp"
 #include "nash/tidy.hpp"
 #include "skerry/error.hpp"
 
@@ -20,54 +24,76 @@ constexpr int max_small_variables = 12;
 
 class Solver {
  public:
-  Solver(Match& match, Examiner& examiner)
-      : match_(match), examiner_(examiner), random_(match.fresh_random()) {}
+  Solver(Match& match, Examiner& examiner) : match_(match), examiner_(examiner), starts_(match) {}
 
+  /// A limit that the user has set replaces the default one, once mixtures have had their turn.
   std::optional<Examined> run() {
-    for (int round = 0; !found_ && goes_on(round); ++round) {
-      play_round(round);
+    const Stop& stop = match_.options.stop;
+    const Strategies wanted = match_.options.strategies;
+    const bool pure = wanted != Strategies::mixed && !match_.no_pure_equilibrium;
+    const Vector centre = starts_.centre();
+    if (pure && match_.rules.shared > 0 && match_.rules.domains.empty()) {
+      seek_variational(centre);
+    }
+    int round = 0;
+    for (; pure && !found_ && is_patient(round) && !starts_.hopeless(); ++round) {
+      play_round(round, round == 0 ? centre : starts_.random());
+    }
+    if (!found_ && wanted != Strategies::pure && !starts_.hopeless()) {
+      found_ =
+          solve_mixed(match_, examiner_, examiner_.best() ? examiner_.best()->profile : centre);
+    }
+    for (; pure && !found_ && (stop.seconds || stop.evaluations); ++round) {
+      play_round(round, starts_.random());
     }
     return std::move(found_);
   }
 
  private:
-  /// A limit that the user has set replaces the default one.
-  [[nodiscard]] bool goes_on(int round) const {
+  [[nodiscard]] bool is_patient(int round) const {
     const Stop& stop = match_.options.stop;
-    const double seconds = static_cast<double>(match_.evaluations) * 1e-9 *
-                           detail::nanoseconds_each({match_.box, match_.objective});
-    return stop.seconds || stop.evaluations || round < min_rounds ||
-           (round < max_rounds && seconds < patience_seconds);
+    const double spent = static_cast<double>(match_.spent());
+    const bool half_gone = (stop.seconds && match_.run.seconds() > *stop.seconds / 2) ||
+                           (stop.evaluations && spent > static_cast<double>(*stop.evaluations) / 2);
+    return round == 0 || (!match_.frugal && !half_gone &&
+                          (round < min_rounds ||
+                           (round < max_rounds && match_.work_seconds() < patience_seconds)));
   }
 
-  /// Where a shared resource runs out, payoffs may be undefined over nearly all of the box, and no
-  /// player can leave that region alone. So all move together, towards either corner or zero.
-  [[nodiscard]] Vector where_defined(const Vector& profile) const {
-    Board board(match_);
-    const auto defined = [&](const Vector& at) {
-      board.set(at);
-      return board.payoffs(at).isFinite().all();
-    };
-    if (defined(profile)) {
-      return profile;
+  /// Any profile on a shared limit may be an equilibrium, so only the methods that charge all
+  /// players alike get the first turns.
+  void seek_variational(const Vector& centre) {
+    const int tries = match_.frugal ? 1 : restarts;
+    for (int i = 0; i < tries && !found_ && !starts_.hopeless(); ++i) {
+      chase(i == 0 ? centre : starts_.random(), [&](const Vector& x) { return find_root(x); });
     }
-    for (int halvings = 1; halvings <= 32; ++halvings) {
-      for (const Vector& anchor : {match_.lower, match_.upper, match_.clamp(0 * profile)}) {
-        if (Vector nearer = match_.clamp(anchor + std::ldexp(1, -halvings) * (profile - anchor));
-            defined(nearer)) {
-          return nearer;
+    for (int i = 0; i < std::min(tries, 2) && !found_ && !starts_.hopeless(); ++i) {
+      if (const auto priced =
+              adjust_prices(match_, i == 0 ? centre : starts_.random(), examiner_.hints())) {
+        // The prices leave a little slack, which the first to move takes up.
+        examine(round_off(take_turns(match_, priced->profile, {})));
+        const Vector near = 1e-4 * sizes_of(match_, priced->profile);
+        if (found_ && ((found_->profile - priced->profile).abs() <= near).all()) {
+          found_->prices =
+              priced->prices.unaryExpr([](double x) { return roundest(x, 1e-6 * std::abs(x)); });
         }
       }
     }
-    return profile;
   }
 
-  Vector random_start() { return where_defined(match_.random_profile(random_)); }
-
-  void play_round(int round) {
-    const Vector start =
-        round == 0 ? where_defined((match_.lower + match_.upper) / 2) : random_start();
+  void play_round(int round, const Vector& start) {
+    // A smooth game often needs no search but its check.
+    if (round == 0 && is_small() && match_.rules.domains.empty()) {
+      try_root(start);
+    }
+    if (found_) {
+      return;
+    }
     const Vector responses = examine(start).responses.moves;
+    if (!match_.rules.domains.empty()) {  // No other method moves whole numbers as surely.
+      chase(start,
+            [&](const Vector& x) { return refine(take_turns(match_, x, examiner_.hints())); });
+    }
     const auto roughly = [&](const Vector& from, auto method) {
       chase(from, [&](const Vector& x) { return refine(method(x)); });
     };
@@ -79,17 +105,25 @@ class Solver {
     chase(responses, [&](const Vector& x) { return find_root(x); });
     // Responses may all lie in corners, from which no method sees a repelling equilibrium.
     try_root(start);
-    roughly(responses,
-            [&](const Vector& x) { return accelerate_responses(match_, x, locally, 1000); });
-    for (int i = 0; i < restarts && !found_; ++i) {
-      try_root(random_start());
+    roughly(responses, [&](const Vector& x) {
+      return accelerate_responses(match_, x, locally, match_.frugal ? 16 : 1000);
+    });
+    for (int i = 0; i < restarts && !found_ && !match_.frugal; ++i) {
+      try_root(starts_.random());
       if (is_small() && !found_) {
-        try_candidate(refine(accelerate_responses(match_, random_start(), locally, 50)));
+        try_candidate(refine(accelerate_responses(match_, starts_.random(), locally, 50)));
       }
     }
     roughly(start, [&](const Vector& x) { return take_turns(match_, x, examiner_.hints()); });
+    if (match_.frugal) {
+      return;
+    }
     // Local responses lose sight of a narrow peak that moves far.
     roughly(start, [&](const Vector& x) { return accelerate_responses(match_, x, globally, 24); });
+    // Each of their evaluations would need a constrained descent for every player.
+    if (!match_.rules.limits.empty() && match_.box.size() > match_.players) {
+      return;
+    }
     if (is_symmetric() && !found_ && round % 8 == 0) {
       examine(refine(minimize_regret(match_, match_.part(start, 0), examiner_.hints())));
     }
@@ -103,8 +137,9 @@ class Solver {
   std::optional<Vector> find_root(const Vector& from) {
     std::optional<Vector> root = solve_first_order(match_, from);
     if (root) {
-      root = tidy_rounding(match_, *root);
-      const Vector zeroed = match_.clamp((root->abs() < 1e-9 * match_.range).select(0, *root));
+      root = made_lawful(match_, tidy_rounding(match_, *root));
+      const Vector zeroed =
+          made_lawful(match_, (root->abs() < 1e-9 * match_.range).select(0, *root));
       if ((zeroed != *root).any() &&
           examiner_.glance(zeroed).regret() <= examiner_.glance(*root).regret()) {
         root = zeroed;
@@ -114,7 +149,7 @@ class Solver {
   }
 
   Examined examine(const Vector& profile) {
-    Examined examined = examiner_.examine(profile);
+    Examined examined = examiner_.examine(made_lawful(match_, profile));
     if (examined.equilibrium) {
       found_ = examined;
     }
@@ -163,24 +198,26 @@ class Solver {
       const Vector& gains = examined.responses.gains;
       failures += gains.sum() < 0.9 * least ? 0 : 1;
       least = std::min(least, gains.sum());
-      from = examined.responses.moves;
+      from = made_lawful(match_, examined.responses.moves);
     }
   }
 
   /// A small regret can leave a position wrong in its fourth digit, and far from right where
   /// payoffs jump. So an exact root or a round number nearby takes its place, if it is no worse.
-  Vector refine(const Vector& rough) {
-    Vector best = rough;
-    double least = examiner_.glance(rough).regret();
-    const auto offer = [&](const Vector& profile) {
-      if ((profile != best).any()) {
+  Vector refine(const Vector& rough) { return round_off(rough, find_root(rough)); }
+
+  Vector round_off(const Vector& rough, const std::optional<Vector>& root = std::nullopt) {
+    Vector best = made_lawful(match_, rough);
+    double least = examiner_.glance(best).regret();
+    const auto offer = [&](const Vector& near) {
+      if (const Vector profile = made_lawful(match_, near); (profile != best).any()) {
         if (const double regret = examiner_.glance(profile).regret(); regret <= least) {
           least = regret;
           best = profile;
         }
       }
     };
-    if (const auto root = find_root(rough)) {
+    if (root) {
       offer(*root);
     }
     offer(tidy_rounding(match_, rough));
@@ -192,13 +229,38 @@ class Solver {
 
   Match& match_;
   Examiner& examiner_;
-  Random random_;
+  Starts starts_;
   std::optional<Examined> found_;
 };
 
+/// Solves the game of the samples' means. If fresh samples show that those were too few, it does so
+/// again with more.
+std::optional<Examined> solve_noisy(Match& match, Examiner& examiner) {
+  const int tries = match.options.samples ? 1 : 3;
+  int samples = samples_of(match.rules, match.options);
+  const auto attempt = [&](Match& sampled, Examiner& its_examiner) -> std::optional<Examined> {
+    const auto found = Solver(sampled, its_examiner).run();
+    const std::optional<Examined>& candidate = found ? found : its_examiner.best();
+    if (!candidate) {
+      return std::nullopt;
+    }
+    Examined checked = check_on_fresh_samples(match, *candidate, samples);
+    return checked.equilibrium ? std::optional(std::move(checked)) : std::nullopt;
+  };
+  std::optional<Examined> found = attempt(match, examiner);
+  for (int i = 1; i < tries && !found; ++i) {
+    samples *= 4;
+    Match larger(match, match.rules,
+                 match.objective.for_run(match.run, {match.fresh_key(), samples}));
+    Examiner fresh(larger);
+    found = attempt(larger, fresh);
+  }
+  return found;
+}
+
 }  // namespace
 
-std::optional<Examined> solve(Match& match, Examiner& examiner) {
+void prepare_to_solve(Match& match) {
   const Stop& stop = match.options.stop;
   if (stop.target || stop.stall || stop.callback) {
     throw Error(
@@ -207,7 +269,10 @@ std::optional<Examined> solve(Match& match, Examiner& examiner) {
   }
   match.choose_device(core_seconds(match, Effort::thorough) +
                       2 * core_seconds(match, Effort::brief));
-  return Solver(match, examiner).run();
+}
+
+std::optional<Examined> solve(Match& match, Examiner& examiner) {
+  return match.rules.noisy ? solve_noisy(match, examiner) : Solver(match, examiner).run();
 }
 
 }  // namespace skerry::games

@@ -15,6 +15,12 @@ double round_to(double value, int exponent) {
   return exponent < 0 ? std::round(value * power) / power : std::round(value / power) * power;
 }
 
+Vector round_all(const Match& match, const Vector& profile, const Vector& radius) {
+  return match.clamp(profile.binaryExpr(radius, std::ref(roundest)));
+}
+
+}  // namespace
+
 /// Only one multiple of a unit wider than the interval can lie in it, and any rounder number is
 /// one.
 double roundest(double value, double radius) {
@@ -28,12 +34,6 @@ double roundest(double value, double radius) {
   const double rounded = round_to(value, static_cast<int>(exponent));
   return std::abs(rounded - value) <= radius ? rounded : value;
 }
-
-Vector round_all(const Match& match, const Vector& profile, const Vector& radius) {
-  return match.clamp(profile.binaryExpr(radius, std::ref(roundest)));
-}
-
-}  // namespace
 
 Vector tidy(const Match& match, const Vector& profile, const Vector& radius) {
   std::vector<int> order(profile.size());

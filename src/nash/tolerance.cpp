@@ -12,12 +12,6 @@ namespace {
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 constexpr int samples = 32;
 
-/// How large each variable is. One near zero borrows a little size from the others.
-Vector sizes_of(const Match& match, const Vector& profile) {
-  const Vector own = profile.abs().min(match.range);
-  return own + 0.1 * (match.range * (own / match.range).maxCoeff()).min(own.maxCoeff());
-}
-
 /// The value a `share` of the way up, among those that are finite. A low one ignores cliffs.
 double quantile(std::vector<double> values, double share) {
   std::erase_if(values, [](double value) { return !std::isfinite(value); });
@@ -38,7 +32,7 @@ double stake_at(Seat& seat, const Reply& now, const ConstView& size) {
     seat.row(k)[i] = std::clamp(now.strategy[k] + step, seat.lower()[k], seat.upper()[k]);
   }
   std::vector<double> changes;
-  for (const double moved : seat.score(samples)) {
+  for (const double moved : seat.raw_score(samples)) {
     if (moved != now.payoff) {
       changes.push_back(std::abs(moved - now.payoff));
     }
@@ -64,7 +58,7 @@ double rounding_noise(Seat& seat, const ConstView& from, const ConstView& to) {
       seat.row(k)[i] = from[k] + i * share * way[k];
     }
   }
-  const auto u = seat.score(samples);
+  const auto u = seat.raw_score(samples);
   std::vector<double> bends;
   for (int i = 2; i < samples; ++i) {
     bends.push_back(std::abs(u[i] - 2 * u[i - 1] + u[i - 2]));
@@ -80,17 +74,12 @@ double change_per_step(Seat& seat, const Vector& from, const Vector& step) {
       seat.row(k)[i] = std::clamp(from[k] + i * step[k], seat.lower()[k], seat.upper()[k]);
     }
   }
-  const auto u = seat.score(steps);
+  const auto u = seat.raw_score(steps);
   std::vector<double> changes;
   for (int i = 1; i < steps; ++i) {
     changes.push_back(std::abs(u[i] - u[i - 1]));
   }
   return quantile(std::move(changes), 0.5);
-}
-
-/// The share of a variable's size that counts as its last digits.
-double last_digits(const Match& match) {
-  return std::max(match.options.tolerance / 10, 16 * epsilon);
 }
 
 /// Firms that tie a hair from their cost still gain by breaking the tie, but only that hair's
@@ -99,7 +88,7 @@ double hair_allowance(Seat& seat, const Reply& now, const Reply& best, const Con
   const Vector way = skewed(best.strategy - now.strategy);
   const Vector hair =
       way * last_digits(seat.match) / (way != 0).select(way.abs() / size, 0).maxCoeff();
-  const double there = seat.payoff((now.strategy + hair).max(seat.lower()).min(seat.upper()));
+  const double there = seat.raw_payoff((now.strategy + hair).max(seat.lower()).min(seat.upper()));
   if (there - now.payoff < (best.payoff - now.payoff) / 2 && !(way.abs() <= hair.abs()).all()) {
     return 0;
   }
@@ -160,6 +149,18 @@ Vector rivals_allowance(const Board& board, const Responses& responses, const Ve
 }
 
 }  // namespace
+
+Vector stakes_at(const Board& board) {
+  const Match& match = board.match;
+  const Vector size = sizes_of(match, board.profile());
+  Vector stakes(match.players);
+  board.each_player(samples, [&](Seat& seat) {
+    const auto strategy = match.part(board.profile(), seat.player());
+    stakes[seat.player()] =
+        stake_at(seat, {strategy, seat.raw_payoff(strategy)}, match.part(size, seat.player()));
+  });
+  return stakes;
+}
 
 bool gains_are_negligible(const Board& board, const Responses& responses) {
   const Match& match = board.match;

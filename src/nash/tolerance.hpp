@@ -14,4 +14,7 @@ namespace skerry::games {
 /// bounds play no part, so generous ones loosen nothing.
 bool gains_are_negligible(const Board& board, const Responses& responses);
 
+/// For each player, how much its payoff changes when a variable moves by up to a tenth of its size.
+Vector stakes_at(const Board& board);
+
 }  // namespace skerry::games

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <limits>
 
-#include "optimize/points.hpp"
+#include "io/point_json.hpp"
+#include "skerry/error.hpp"
 
 namespace skerry {
 namespace detail {
@@ -35,24 +36,16 @@ std::vector<double> CommandModel::outputs_of(std::vector<double> x,
 }
 
 bool CommandModel::evaluate(const Trials<double>& trials, const Run& run) const {
-  const auto halted = [&] { return run.must_halt(); };
   for (int i = 0; i < trials.count; ++i) {
-    if (halted()) {
-      return false;
-    }
     std::vector<double> x(size_);
     for (int k = 0; k < size_; ++k) {
       x[k] = kernel::Column<const double>{trials.values + i, trials.stride}[k];
     }
-    const double start = run.seconds();
-    const io::Finished finished =
-        io::run_process(command_.arguments, command_.folder, point_as_json(variables_, x) + '\n',
-                        command_.timeout, halted);
-    if (finished.end == io::Finished::End::halted) {
+    const auto answer = io::ask(command_, io::point_as_json(variables_, x), run);
+    if (!answer) {
       return false;
     }
-    Reply reply = reply_of(command_, finished);
-    reply.seconds = run.seconds() - start;
+    const io::Reply& reply = *answer;
     for (int j = 0; const double output : outputs_of(x, reply.numbers)) {
       kernel::Column<double>{trials.outputs + i, trials.stride}[j++] = output;
     }

@@ -8,19 +8,10 @@
 #include <vector>
 
 #include "formula/model.hpp"
-#include "io/process.hpp"
+#include "io/reply.hpp"
 #include "skerry/command.hpp"
 
 namespace skerry::detail {
-
-/// What came of one run of a command.
-struct Reply {
-  std::vector<double> numbers;  ///< All NaN after a failure.
-  std::string failure;
-  double seconds = 0;
-};
-
-Reply reply_of(const Command& command, const io::Finished& finished);
 
 class CommandModel final : public Model {
  public:
@@ -39,7 +30,7 @@ class CommandModel final : public Model {
                                                const std::vector<double>& numbers) const;
 
   /// Hears of every run that ends, from one thread at a time.
-  std::function<void(const std::vector<double>& x, const Reply&)> witness;
+  std::function<void(const std::vector<double>& x, const io::Reply&)> witness;
 
  private:
   Command command_;

@@ -131,7 +131,7 @@ Log::Log(const fs::path& path, const Problem& problem, const CommandModel& model
   write(text.ends_with('\n') ? "" : "\n");
 }
 
-void Log::add(const std::vector<double>& x, const Reply& reply) {
+void Log::add(const std::vector<double>& x, const io::Reply& reply) {
   std::vector<std::string> cells = point_cells(problem_.variables(), x);
   std::ranges::transform(reply.numbers, std::back_inserter(cells), io::number_cell);
   cells.push_back(fmt::format("{:.4f}", reply.seconds));

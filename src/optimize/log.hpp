@@ -18,7 +18,7 @@ class Log {
   /// The points that it already has.
   [[nodiscard]] const std::vector<Start>& earlier() const { return earlier_; }
 
-  void add(const std::vector<double>& x, const Reply& reply);
+  void add(const std::vector<double>& x, const io::Reply& reply);
 
  private:
   void write(std::string_view bytes);

@@ -12,28 +12,6 @@
 namespace skerry::detail {
 namespace {
 
-constexpr double largest_whole = 1e15;
-
-std::string json_string(std::string_view text) {
-  std::string json = "\"";
-  for (const char c : text) {
-    const bool special = static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\';
-    json += special ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
-  }
-  return json + '"';
-}
-
-std::string value_as_json(const Variable& variable, double value) {
-  if (!variable.labels.empty()) {
-    return json_string(label_of(variable, value));
-  }
-  if (is_whole(variable, value)) {
-    return std::to_string(std::llround(value));
-  }
-  const std::string text = fmt::format("{}", value);
-  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
-
 std::vector<double> labels_in(const io::Table& table, int column, const Variable& variable) {
   std::vector<double> values(table.rows(), std::numeric_limits<double>::quiet_NaN());
   for (int row = 0; row < table.rows(); ++row) {
@@ -61,39 +39,6 @@ void require_variable(const Problem& problem, std::string_view name) {
   }
 }
 
-double value_of_label(const Variable& variable, std::string_view word) {
-  const auto found = std::ranges::find(variable.labels, word);
-  if (found == variable.labels.end()) {
-    const std::vector<std::string_view> known(variable.labels.begin(), variable.labels.end());
-    throw Error(io::printable(
-        fmt::format("{} has no choice '{}'; {}", variable.name, word, io::suggest(word, known))));
-  }
-  return static_cast<double>(found - variable.labels.begin() + 1);
-}
-
-const std::string& label_of(const Variable& variable, double value) {
-  return variable.labels.at(std::lround(value) - 1);
-}
-
-bool is_whole(const Variable& variable, double value) {
-  return variable.kind >= VariableKind::integer && value == std::floor(value) &&
-         std::abs(value) <= largest_whole;
-}
-
-std::string point_as_json(std::span<const Variable> variables, std::span<const double> x) {
-  std::string json = "{";
-  for (const Variable& variable : variables) {
-    json += (json.size() > 1 ? "," : "") + json_string(variable.name) +
-            (variable.size > 0 ? ":[" : ":");
-    for (int k = 0; k < variable.count(); ++k) {
-      json += (k > 0 ? "," : "") + value_as_json(variable, x[k]);
-    }
-    json += variable.size > 0 ? "]" : "";
-    x = x.subspan(variable.count());
-  }
-  return json + '}';
-}
-
 std::vector<std::string> point_names(std::span<const Variable> variables) {
   std::vector<std::string> names;
   for (const Variable& variable : variables) {
@@ -111,7 +56,7 @@ std::vector<std::string> point_cells(std::span<const Variable> variables,
     for (int k = 0; k < variable.count(); ++k) {
       const double value = x[cells.size()];
       cells.push_back(variable.labels.empty() ? io::number_cell(value)
-                                              : io::text_cell(label_of(variable, value)));
+                                              : io::text_cell(variable.label_of(value)));
     }
   }
   return cells;

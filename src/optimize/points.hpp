@@ -14,18 +14,6 @@ namespace skerry::detail {
 /// Throws, with the nearest name, unless the problem has this variable.
 void require_variable(const Problem& problem, std::string_view name);
 
-/// The place from 1 of a word among a variable's choices.
-double value_of_label(const Variable& variable, std::string_view word);
-
-/// The word for a value of a variable that has them.
-const std::string& label_of(const Variable& variable, double value);
-
-/// Whether a value is written with no decimal point, so that a program may count with it.
-bool is_whole(const Variable& variable, double value);
-
-/// A JSON object from each variable's name to its value, or to its list of them.
-std::string point_as_json(std::span<const Variable> variables, std::span<const double> x);
-
 /// A name for each number of a point, such as `x[3]`.
 std::vector<std::string> point_names(std::span<const Variable> variables);
 

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "engine/require.hpp"
 
 namespace skerry {
@@ -13,55 +10,8 @@ namespace {
 constexpr int max_numbers = 1'000'000;
 constexpr int max_objectives = 100;
 constexpr int max_constraints = 10'000;
-constexpr double max_bound = 1e300;  // So that no difference of two points overflows.
-constexpr double max_whole = 1e15;   // So that a gene has room between two whole numbers.
-
-void check(const Variable& variable) {
-  const auto refuse = [&](const std::string& fault) {
-    throw Error(fmt::format("the variable {} {}", variable.name, fault));
-  };
-  const auto [lower, upper] = variable.bounds;
-  const auto require_bounds = [&](bool holds, std::string_view rule) {
-    if (!holds) {
-      refuse(fmt::format("has the bounds [{}, {}], but they must be {}", lower, upper, rule));
-    }
-  };
-  const double size = std::max(std::abs(lower), std::abs(upper));
-  if (variable.kind == VariableKind::choice) {
-    const auto finite = [](double x) { return std::isfinite(x); };
-    if (variable.choices.empty() || !std::ranges::all_of(variable.choices, finite)) {
-      refuse("needs at least one choice, and all must be finite numbers");
-    }
-  } else if (variable.kind != VariableKind::permutation) {
-    require_bounds(lower <= upper && size <= max_bound, "in order and no larger than 1e300");
-  }
-  if (variable.kind == VariableKind::logarithmic) {
-    require_bounds(lower > 0, "above 0 on a logarithmic scale");
-  } else if (variable.kind == VariableKind::integer) {
-    require_bounds(lower == std::floor(lower) && upper == std::floor(upper) && size <= max_whole,
-                   "whole numbers no larger than 1e15");
-  }
-}
 
 }  // namespace
-
-Variable Variable::real(double lower, double upper, int size) {
-  return {VariableKind::real, {lower, upper}, size};
-}
-
-Variable Variable::logarithmic(double lower, double upper, int size) {
-  return {VariableKind::logarithmic, {lower, upper}, size};
-}
-
-Variable Variable::integer(double lower, double upper, int size) {
-  return {VariableKind::integer, {lower, upper}, size};
-}
-
-Variable Variable::choice(std::vector<double> choices, int size) {
-  return {VariableKind::choice, {}, size, std::move(choices)};
-}
-
-Variable Variable::permutation(int size) { return {VariableKind::permutation, {}, size}; }
 
 Problem::Problem(std::vector<Variable> variables, Goals goals,
                  std::shared_ptr<const detail::Model> model)
@@ -78,7 +28,7 @@ Problem::Problem(std::vector<Variable> variables, Goals goals,
     }
     require_within("the size of " + variable.name, variable.size,
                    variable.kind == VariableKind::permutation ? 1 : 0, max_numbers);
-    check(variable);
+    variable.check();
     size_ += variable.count();
     require_within("the number of variables", size_, 1, max_numbers);
   }

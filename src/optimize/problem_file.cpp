@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "formula/conditions.hpp"
+#include "formula/file_command.hpp"
 #include "formula/identity.hpp"
 #include "formula/lexer.hpp"
 #include "formula/model.hpp"
@@ -26,20 +27,6 @@ using io::TomlFile;
 constexpr std::size_t max_file_bytes = std::size_t{16} << 20;
 constexpr formula::Viewpoint candidate{.group = 0, .discrete = true};
 
-/// In TOML a key belongs to the table above it, which catches out whoever adds a line at the end.
-void refuse_strays(const TomlFile& file) {
-  for (const char* name : {"variables", "parameters", "define", "data", "command"}) {
-    const toml::table* table = file.root()[name].as_table();
-    for (const char* key : {"minimize", "maximize", "constraints"}) {
-      if (table != nullptr && table->contains(key)) {
-        file.fail(
-            table->find(key)->first.source(),
-            fmt::format("here {} is part of [{}]; move it above the first heading", key, name));
-      }
-    }
-  }
-}
-
 class Reader {
  public:
   Reader(const TomlFile& file, const fs::path& path)
@@ -51,7 +38,9 @@ class Reader {
   ProblemFile read() {
     std::optional<Command> command;
     if (const toml::node* node = file_.root().get("command")) {
-      command = read_command(*node);
+      // Formulas see its outputs as variables that come after the others.
+      command = formula::read_command(file_, declarations_, graph_, *node, path_,
+                                      Problem(variables_).size());
     }
     read_objectives(command);
     const std::vector<std::string> constraints = read_constraints();
@@ -83,47 +72,6 @@ class Reader {
   }
 
  private:
-  /// Formulas see its outputs as variables that come after the others.
-  Command read_command(const toml::node& node) {
-    Command command{.folder = fs::absolute(path_).parent_path()};
-    const toml::node* run = &node;
-    const toml::node* outputs = nullptr;
-    if (const toml::table* details = node.as_table()) {
-      file_.allow_keys(*details, {"run", "timeout", "outputs"});
-      run = details->contains("run") ? details->get("run") : run;
-      outputs = details->get("outputs");
-      if (const toml::node* timeout = details->get("timeout")) {
-        command.timeout = declarations_.numbers(*timeout, {}).front();
-        if (command.timeout <= 0) {
-          file_.fail(timeout->source(), "the timeout must be above 0 seconds");
-        }
-      }
-    }
-    if (!run->is_array() || run->as_array()->empty()) {
-      file_.fail(
-          run->source(),
-          R"(expected the program and its arguments as a list, as in run = ["python3", "model.py"])");
-    }
-    for (const toml::node& argument : *run->as_array()) {
-      command.arguments.emplace_back(file_.string(argument, "an argument in quotes"));
-    }
-    int offset = 0;
-    for (const Variable& variable : variables_) {
-      offset += variable.count();
-    }
-    const auto add_output = [&](std::string_view name, const toml::node& where) {
-      declarations_.declare(name, where.source(), place_variable(graph_, offset++, 0));
-      command.outputs.emplace_back(name);
-    };
-    for (const toml::node* output : TomlFile::one_or_many(outputs)) {
-      add_output(file_.string(*output, "a name in quotes"), *output);
-    }
-    if (command.outputs.empty()) {
-      add_output("output", node);
-    }
-    return command;
-  }
-
   Id read_formula(const toml::node& node, std::string_view role) {
     texts_.push_back(role);
     texts_.push_back(file_.string(node, R"(a formula in quotes, such as "x^2 + y")"));
@@ -203,7 +151,10 @@ ProblemFile ProblemFile::parse(std::string text, const fs::path& path) {
   file.refuse_keys(file.root(), {"players"}, "this is a game, which is for skerry nash");
   file.allow_keys(file.root(), {"title", "minimize", "maximize", "constraints", "start",
                                 "variables", "parameters", "define", "data", "command"});
-  refuse_strays(file);
+  formula::refuse_strays(file, {"minimize", "maximize", "constraints"});
+  if (const toml::table* command = file.root()["command"].as_table()) {
+    file.refuse_keys(*command, {"noisy"}, "only a game's command may be noisy");
+  }
   return Reader(file, path).read();
 }
 

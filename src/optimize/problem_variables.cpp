@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
-#include "formula/facts.hpp"
+#include "formula/file_variables.hpp"
 #include "optimize/checks.hpp"
 #include "optimize/points.hpp"
 
@@ -15,79 +14,6 @@ namespace {
 using formula::Declarations;
 
 constexpr int max_numbers = 1'000'000;
-
-Variable read_choice(const io::TomlFile& file, Declarations& declarations, const toml::node& node) {
-  const toml::array* list = node.as_array();
-  if (list == nullptr || list->empty()) {
-    file.fail(node.source(), R"(expected a list, such as [0.8, 1.25] or ["steel", "oak"])");
-  }
-  Variable variable = Variable::choice({});
-  const bool words = list->front().is_string();
-  for (const toml::node& choice : *list) {
-    if (choice.is_string() != words) {
-      file.fail(choice.source(), "choices are all numbers, or all words in quotes");
-    }
-    variable.choices.push_back(words ? static_cast<double>(variable.choices.size() + 1)
-                                     : declarations.numbers(choice, {}).front());
-    if (words) {
-      const std::string word = choice.as_string()->get();
-      if (word.empty() || std::ranges::count(variable.labels, word) > 0) {
-        file.fail(choice.source(), "each choice needs a word of its own");
-      }
-      variable.labels.push_back(word);
-    }
-  }
-  return variable;
-}
-
-Variable read_variable(const io::TomlFile& file, Declarations& declarations,
-                       const toml::node& node) {
-  const toml::table* details = node.as_table();
-  if (details == nullptr) {
-    return {.bounds = declarations.read_bounds(node, {}).front()};
-  }
-  file.allow_keys(*details, {"bounds", "integer", "choice", "permutation", "size", "log"});
-  const auto given = [&](std::string_view key) { return details->contains(key); };
-  if (std::ranges::count_if(std::array{"bounds", "integer", "choice", "permutation"}, given) != 1) {
-    file.fail(node.source(),
-              "give just one of bounds = [0, 2.5], integer = [1, 8], choice = [1, 2, 5] and "
-              "permutation = 10");
-  }
-  const bool logarithmic = given("log") && file.flag(*details->get("log"));
-  if (logarithmic && !given("bounds")) {
-    file.refuse_keys(*details, {"log"}, "only a real variable has a logarithmic scale");
-  }
-  if (const toml::node* length = details->get("permutation")) {
-    file.refuse_keys(*details, {"size"}, "a permutation's number is its size");
-    return Variable::permutation(declarations.count(*length, "permutation", max_numbers));
-  }
-  Variable variable;
-  if (const toml::node* choices = details->get("choice")) {
-    variable = read_choice(file, declarations, *choices);
-  } else if (const toml::node* range = details->get("integer")) {
-    variable = {VariableKind::integer, declarations.read_bounds(*range, {}).front()};
-  } else {
-    variable = {logarithmic ? VariableKind::logarithmic : VariableKind::real,
-                declarations.read_bounds(*details->get("bounds"), {}).front()};
-  }
-  if (const toml::node* size = details->get("size")) {
-    variable.size = declarations.count(*size, "size", max_numbers);
-  }
-  return variable;
-}
-
-formula::Facts facts_of(const Variable& variable) {
-  switch (variable.kind) {
-    case VariableKind::integer:
-      return formula::facts_of(std::array{variable.bounds.lower, variable.bounds.upper});
-    case VariableKind::choice:
-      return formula::facts_of(variable.choices);
-    case VariableKind::permutation:
-      return {1, static_cast<double>(variable.size), true};
-    default:
-      return {};
-  }
-}
 
 /// One number stands for every entry of a list.
 void read_values(const io::TomlFile& file, Declarations& declarations, const Variable& variable,
@@ -102,7 +28,7 @@ void read_values(const io::TomlFile& file, Declarations& declarations, const Var
       x.push_back(k > 0 && list == nullptr ? x.back() : declarations.numbers(entry, {}).front());
     } else {
       const std::string_view word = file.string(entry, "one of the choices, in quotes");
-      x.push_back(file.at(entry, [&] { return value_of_label(variable, word); }));
+      x.push_back(file.at(entry, [&] { return variable.value_of(word); }));
     }
   }
 }
@@ -127,13 +53,6 @@ Start read_start(const io::TomlFile& file, Declarations& declarations, const Pro
 
 }  // namespace
 
-formula::Variable place_variable(formula::Graph& graph, int offset, int size,
-                                 formula::Facts facts) {
-  const int width = std::max(1, size);
-  const int array = graph.add_array({formula::Space::own, offset, width, true, facts});
-  return {.size = size, .width = width, .profile_array = array, .own_array = array};
-}
-
 std::vector<Variable> read_variables(const io::TomlFile& file, Declarations& declarations,
                                      formula::Graph& graph) {
   constexpr std::string_view wanted = "a table headed [variables], with lines such as x = [0, 10]";
@@ -147,16 +66,16 @@ std::vector<Variable> read_variables(const io::TomlFile& file, Declarations& dec
   const auto entries = io::TomlFile::entries(*node->as_table());
   int size = 0;
   for (const auto [key, value] : entries) {
-    Variable& variable = variables.emplace_back(read_variable(file, declarations, *value));
-    variable.name = key->str();
-    file.at(*value, [&] { static_cast<void>(Problem({variable})); });
+    Variable& variable = variables.emplace_back(
+        formula::read_variable(file, declarations, key->str(), *value, {}, max_numbers).variable);
     if (size += variable.count(); size > max_numbers) {
       file.fail(key->source(), fmt::format("this passes the limit of {} variables", max_numbers));
     }
   }
   for (int offset = 0, v = 0; const Variable& variable : variables) {
-    declarations.declare(variable.name, entries[v++].key->source(),
-                         place_variable(graph, offset, variable.size, facts_of(variable)));
+    declarations.declare(
+        variable.name, entries[v++].key->source(),
+        formula::place_variable(graph, offset, variable.size, formula::facts_of(variable)));
     offset += variable.count();
   }
   return variables;

@@ -12,10 +12,6 @@ namespace skerry::detail {
 std::vector<Variable> read_variables(const io::TomlFile& file, formula::Declarations& declarations,
                                      formula::Graph& graph);
 
-/// Declares `size` numbers from `offset` in a candidate, or a single one if `size` is 0.
-formula::Variable place_variable(formula::Graph& graph, int offset, int size,
-                                 formula::Facts facts = {});
-
 std::vector<Start> read_starts(const io::TomlFile& file, formula::Declarations& declarations,
                                const Problem& problem);
 

@@ -98,7 +98,7 @@ std::string draw(Series::Style style, const std::vector<Point>& pixels, std::siz
   for (std::size_t i = 0; i < pixels.size(); ++i) {
     const auto [x, y] = pixels[i];
     const bool joins = i > 0 && style != Series::Style::dots &&
-                       (style == Series::Style::trace ||
+                       (style != Series::Style::curve ||
                         std::hypot(x - pixels[i - 1].x, y - pixels[i - 1].y) < jump);
     if (style == Series::Style::mark) {
       dots += fmt::format(R"(<circle class="line" cx="{:.1f}" cy="{:.1f}" r="7"/>)", x, y);

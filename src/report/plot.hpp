@@ -17,6 +17,7 @@ struct Point {
 struct Series {
   enum class Style : std::uint8_t {
     trace,  ///< A line with a dot at each point.
+    line,
     dots,
     curve,  ///< A line that breaks where it jumps.
     mark,   ///< Rings.

@@ -1,7 +1,9 @@
 // A game as the solver sees it: what each player may choose, and what it gets.
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,10 +47,13 @@ class Payoffs : public Objective {
   [[nodiscard]] virtual const formula::GameFormulas* formulas() const { return nullptr; }
 
   /// Payoffs that take samples, or that a halt must cut short, give a copy for one run to use.
+  /// Such a copy gives others, for other draws, which share its `calls` and its `failure`.
   [[nodiscard]] virtual std::shared_ptr<const Payoffs> for_run(Run& /*run*/,
                                                                const Draw& /*draw*/) const {
     return nullptr;
   }
+  /// How often the user's code has run, where that is not once for each evaluation.
+  [[nodiscard]] virtual std::optional<std::uint64_t> calls() const { return std::nullopt; }
   /// Why an evaluation failed, if one has and it is known.
   [[nodiscard]] virtual std::string failure() const { return {}; }
 };
@@ -63,8 +68,6 @@ struct Rulebook {
   bool costly = false;  ///< An evaluation costs far more than any amount of thought about it.
 
   std::shared_ptr<const Payoffs> payoffs{};
-  /// Optional: fitness for islands, which decodes their genes and ranks the infeasible last.
-  std::shared_ptr<const Objective> graded{};
 
   [[nodiscard]] bool discrete(int variable) const {
     return !domains.empty() && domains[variable].discrete;

@@ -1,0 +1,289 @@
+// The double oracle of McMahan, Gordon and Blum (2003), for any number of players (Kroupa and
+// Votroubek, 2023): solve the finite game on the strategies so far, and add each player's best
+// response to its solution. Where that never ends, the mixtures have densities, and grids that
+// close in on their supports approximate them.
+#include "nash/oracle.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "nash/atoms.hpp"
+#include "nash/limits.hpp"
+#include "nash/supports.hpp"
+
+namespace skerry::games {
+namespace {
+
+constexpr double max_profiles = 70'000;
+constexpr int max_sharpened_unknowns = 60;
+constexpr double patience_seconds = 2;
+
+class Oracle {
+ public:
+  Oracle(Match& match, Examiner& examiner)
+      : match_(match), examiner_(examiner), deadline_(match.work_seconds() + patience_seconds) {}
+
+  std::optional<Examined> run(const Vector& start) {
+    for (int player = 0; player < match_.players; ++player) {
+      supports_.push_back({match_.part(start, player)});
+    }
+    iterate();
+    if (!found_ && !is_finite()) {
+      refine_grids();
+    }
+    return found_ ? found_ : approximation();
+  }
+
+ private:
+  [[nodiscard]] bool is_finite() const {
+    return !match_.rules.domains.empty() &&
+           std::ranges::all_of(match_.rules.domains, &detail::Domain::discrete);
+  }
+
+  void iterate() {
+    const int max_steps = match_.frugal ? 16 : 1000;
+    const int patience = is_finite() ? max_steps : 25;
+    double milestone = -lost;
+    for (int steps = 0, idle = 0; !found_ && steps < max_steps && idle < patience; ++steps) {
+      if (steps >= 16 && match_.work_seconds() > deadline_) {
+        return;
+      }
+      const auto examined = solve_and_examine(supports_);
+      if (!examined) {
+        return;
+      }
+      const bool better = examined->regret() <= milestone / 2;
+      idle = better ? 0 : idle + 1;
+      milestone = better ? examined->regret() : milestone;
+      const std::uint64_t before = added_;
+      if (better || examined->equilibrium) {
+        finish(*examined);
+      }
+      if (!found_) {
+        grow(*examined);
+      }
+      if (added_ == before) {
+        return;
+      }
+    }
+  }
+
+  std::optional<Examined> solve_and_examine(const Supports& supports) {
+    const auto mixtures = solve_within(match_, supports);
+    if (!mixtures) {
+      return std::nullopt;
+    }
+    Examined examined = Standoff(match_, *mixtures).examine(Effort::brief);
+    match_.latest_regret = examined.regret();
+    match_.report("mixing");
+    if (!best_ || examined.regret() < best_->regret()) {
+      best_ = examined;
+    }
+    return examined;
+  }
+
+  /// Adds the responses, those that gain most first, as far as the table has room.
+  void grow(const Examined& examined) {
+    const Responses& responses = examined.responses;
+    std::vector<int> order(match_.players);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int i) { return responses.gains[i]; });
+    const double room = match_.frugal ? 200 : max_profiles / 16;
+    if (profiles_in(supports_) > room / 2 && !examined.mixtures.empty()) {
+      drop_unused(examined.mixtures, room / 2);
+    }
+    for (const int player : order) {
+      std::vector<Vector>& support = supports_[player];
+      const Vector move = match_.part(responses.moves, player);
+      const bool known =
+          std::ranges::any_of(support, [&](const Vector& other) { return (other == move).all(); });
+      if (responses.gains[player] > 0 && !known && profiles_in(supports_) <= room) {
+        support.push_back(move);
+        ++added_;
+      }
+    }
+  }
+
+  /// The oldest go first.
+  void drop_unused(const Mixtures& mixtures, double room) {
+    for (bool dropped = true; dropped && profiles_in(supports_) > room;) {
+      dropped = false;
+      for (int player = 0; player < match_.players && profiles_in(supports_) > room; ++player) {
+        std::vector<Vector>& support = supports_[player];
+        const auto unused = std::ranges::find_if(support, [&](const Vector& strategy) {
+          return std::ranges::count(mixtures[player], as_list(strategy), &Atom::strategy) == 0;
+        });
+        if (unused != support.end() && support.size() > 1) {
+          support.erase(unused);
+          dropped = true;
+        }
+      }
+    }
+  }
+
+  /// Tries the simplest mixtures that these could stand for, and at last themselves.
+  void finish(const Examined& rough) {
+    int atoms = 0;
+    for (const double radius : {0.2, 0.05, 1e-2, 1e-3, 1e-5, 1e-9}) {
+      const Mixtures merged = merge_atoms(match_, rough.mixtures, radius);
+      const int unknowns = atoms_in(merged) * (1 + match_.box.size() / match_.players);
+      if (found_ || is_finite() || std::exchange(atoms, atoms_in(merged)) == atoms_in(merged) ||
+          unknowns > max_sharpened_unknowns + 2 * match_.players) {
+        continue;
+      }
+      if (const auto sharp = sharpen_atoms(match_, merged)) {
+        try_mixtures(tidy_atoms(match_, *sharp), true);
+      }
+      if (!found_ && rough.equilibrium) {
+        try_mixtures(tidy_atoms(match_, merged), false);
+      }
+    }
+    if (!found_ && rough.equilibrium) {
+      try_mixtures(tidy_atoms(match_, rough.mixtures), false);
+    }
+    if (!found_ && rough.equilibrium) {
+      try_mixtures(rough.mixtures, false);  // Tidying may have made a tie.
+    }
+  }
+
+  /// The atoms of a root that `leads` are peaks, and so worth having even if it fails.
+  void try_mixtures(const Mixtures& mixtures, bool leads) {
+    Standoff standoff(match_, mixtures);
+    if (!is_lawful(standoff)) {
+      return;
+    }
+    Examined examined = standoff.examine(std::nullopt);
+    const bool promising = examined.equilibrium;
+    if (promising) {
+      examined = is_pure(mixtures) ? examiner_.examine(examined.profile) : standoff.check();
+    }
+    if (examined.equilibrium) {
+      found_ = std::move(examined);
+    } else if (promising || (leads && best_ && examined.regret() < best_->regret())) {
+      match_.deceptive = match_.deceptive || promising;
+      examined.mixtures.clear();
+      grow(examined);
+    }
+  }
+
+  [[nodiscard]] static bool is_lawful(const Standoff& standoff) {
+    std::atomic<bool> lawful = true;
+    standoff.board().each_player(Seat::capacity, [&](Seat& seat) {
+      for (const Atom& atom : standoff.mixtures()[seat.player()]) {
+        if (seat.payoff(as_vector(atom.strategy)) == lost) {
+          lawful = false;
+        }
+      }
+    });
+    return lawful;
+  }
+
+  /// `side` values of each variable between `low` and `high`, in every combination.
+  [[nodiscard]] std::vector<Vector> grid(int player, const Vector& low, const Vector& high,
+                                         int side) const {
+    std::vector<Vector> points{match_.part(low, player)};
+    for (int k = 0; k < match_.box.width(player); ++k) {
+      const int place = match_.box.offsets[player] + k;
+      const std::size_t before = points.size();
+      double last = low[place];
+      for (int i = 1; i < side; ++i) {
+        double value = std::lerp(low[place], high[place], static_cast<double>(i) / (side - 1));
+        value = match_.rules.discrete(place) ? match_.snap(place, value) : value;
+        for (std::size_t p = 0; p < before && value != last; ++p) {
+          points.push_back(points[p]);
+          points.back()[k] = value;
+        }
+        last = value;
+      }
+    }
+    return points;
+  }
+
+  void refine_grids() {
+    const auto finest = static_cast<int>(
+        std::min(257.0, std::pow(match_.frugal ? 300 : max_profiles, 1.0 / match_.box.size())));
+    Vector low = match_.lower;
+    Vector high = match_.upper;
+    // A coarse grid finds where the mass is, however generous the bounds.
+    int side = std::min(17, finest);
+    for (int steps = 0; !found_ && finest >= 4 && steps < 24; ++steps) {
+      Supports grids;
+      for (int player = 0; player < match_.players; ++player) {
+        grids.push_back(grid(player, low, high, side));
+      }
+      const auto examined = solve_and_examine(grids);
+      if (!examined) {
+        return;
+      }
+      finish(*examined);
+      const Vector before = high - low;
+      close_in(*examined, before / (side - 1), low, high);
+      if (const bool settled = (high - low >= before / 2).all(); settled && side == finest) {
+        return;
+      } else if (settled) {  // NOLINT(readability-else-after-return)
+        side = std::min(4 * side - 3, finest);
+      }
+    }
+  }
+
+  /// To a cell beyond the atoms and responses. Players with the same bounds keep the same grid, as
+  /// their ties would otherwise fall by chance.
+  void close_in(const Examined& examined, const Vector& cell, Vector& low, Vector& high) const {
+    Vector least = examined.responses.moves;
+    Vector most = least;
+    for (int player = 0; player < match_.players; ++player) {
+      for (const Atom& atom : examined.mixtures[player]) {
+        match_.part(least, player) = match_.part(least, player).min(as_vector(atom.strategy));
+        match_.part(most, player) = match_.part(most, player).max(as_vector(atom.strategy));
+      }
+    }
+    for (int k = 0; k < low.size(); ++k) {
+      const auto alike = match_.lower == match_.lower[k] && match_.upper == match_.upper[k] &&
+                         least <= most[k] + cell[k] && most >= least[k] - cell[k];
+      low[k] = alike.select(least - cell, -lost).minCoeff();
+      high[k] = alike.select(most + cell, lost).maxCoeff();
+    }
+    low = match_.clamp(low);
+    high = match_.clamp(high);
+  }
+
+  /// A regret that many atoms have brought low is what a density leaves. With few it must be tiny.
+  std::optional<Examined> approximation() {
+    if (!best_ || is_pure(best_->mixtures)) {
+      return std::nullopt;
+    }
+    Standoff standoff(match_, best_->mixtures);
+    const double share = atoms_in(best_->mixtures) >= 8 + match_.players ? 0.1 : 1e-4;
+    const Vector most = share * standoff.stakes();
+    if (!(best_->responses.gains <= most).all() || !is_lawful(standoff)) {
+      return std::nullopt;
+    }
+    Examined examined = standoff.check(true);
+    examined.approximate = !examined.equilibrium;
+    for (Mixture& mixture : examined.mixtures) {
+      std::ranges::sort(mixture, {}, &Atom::strategy);
+    }
+    return (examined.responses.gains <= most).all() ? std::optional(examined) : std::nullopt;
+  }
+
+  Match& match_;
+  Examiner& examiner_;
+  double deadline_;
+  Supports supports_;
+  std::uint64_t added_ = 0;
+  std::optional<Examined> best_;
+  std::optional<Examined> found_;
+};
+
+}  // namespace
+
+std::optional<Examined> solve_mixed(Match& match, Examiner& examiner, const Vector& start) {
+  // What a rival's draw leaves a player free to do has no agreed meaning.
+  if (limits_couple_players(match) || !Standoff::is_affordable(match, as_mixtures(match, start))) {
+    return std::nullopt;
+  }
+  return Oracle(match, examiner).run(start);
+}
+
+}  // namespace skerry::games
