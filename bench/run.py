@@ -15,6 +15,7 @@ from harness import CORES, ROOT, Bench
 # A table's module is imported only when it runs, so each needs only its own peers.
 MODULES = {
     "games": ["small", "cournot", "coevolution", "ripples"],
+    "finite": ["finite"],
     "throughput": ["one_core", "two_threads"],
     "fronts": ["front_speed", "hypervolume"],
     "accelerator": ["gpu_de", "gpu_wide", "gpu_nsga2"],

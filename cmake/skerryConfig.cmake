@@ -1,4 +1,5 @@
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
 find_dependency(TBB)
+include("${CMAKE_CURRENT_LIST_DIR}/GMP.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/skerryTargets.cmake")

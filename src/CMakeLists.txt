@@ -30,7 +30,7 @@ target_compile_options(skerry INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${
 target_include_directories(skerry PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:include>)
 target_link_libraries(skerry PRIVATE $<BUILD_INTERFACE:skerry_internal> fmt::fmt TBB::tbb
-                                     ${CMAKE_DL_LIBS})
+                                     skerry::gmp ${CMAKE_DL_LIBS})
 
 file(GLOB lane_sources CONFIGURE_DEPENDS cpu/lanes/*.cpp)
 function(skerry_add_isa isa)

@@ -3,5 +3,6 @@
 
 #include "command.hpp"  // IWYU pragma: export
 #include "evolve.hpp"   // IWYU pragma: export
+#include "finite.hpp"   // IWYU pragma: export
 #include "nash.hpp"
 #include "optimize.hpp"  // IWYU pragma: export

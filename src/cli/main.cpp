@@ -2,12 +2,20 @@
 #include <new>
 
 #include "cli/arguments.hpp"
+#include "cli/finite.hpp"
 #include "cli/nash.hpp"
 #include "cli/optimize.hpp"
+#include "finite/readers.hpp"
 
 namespace {
 
 using namespace skerry;
+
+cli::Exit run_game(const cli::NashCommand& command) {
+  std::string text = finite::read_game_text(command.game);
+  const auto game = FiniteGame::recognise(text, command.game);
+  return game ? cli::run_finite(command, *game) : cli::run_nash(command, std::move(text));
+}
 
 cli::Exit run(int argc, const char* const* argv) {
   const auto parsed = cli::parse_arguments(argc, argv);
@@ -15,7 +23,7 @@ cli::Exit run(int argc, const char* const* argv) {
     return cli::run_optimize(*command);
   }
   const auto* command = std::get_if<cli::NashCommand>(&parsed);
-  return command != nullptr ? cli::run_nash(*command) : std::get<cli::Exit>(parsed);
+  return command != nullptr ? run_game(*command) : std::get<cli::Exit>(parsed);
 }
 
 void complain(const char* message) {

@@ -27,8 +27,8 @@ Equilibria as_list(const NashResult& one) {
 
 }  // namespace
 
-Exit run_nash(const NashCommand& command) {
-  const Game game = Game::read(command.game);
+Exit run_nash(const NashCommand& command, std::string text) {
+  const Game game = Game::parse(std::move(text), command.game);
   const Output& output = command.output;
   if (output.report) {
     const Destination report{"--report", *output.report};

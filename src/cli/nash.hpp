@@ -9,7 +9,8 @@
 
 namespace skerry::cli {
 
-Exit run_nash(const NashCommand& command);
+/// `text` is that of the game's file.
+Exit run_nash(const NashCommand& command, std::string text);
 
 struct NashOutcome {
   const NashCommand& command;

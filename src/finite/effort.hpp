@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <random>
 
 #include "skerry/detail/run.hpp"
@@ -20,7 +21,10 @@ class Effort {
     since_look_ += operations;
     if (since_look_ > between_looks) {
       since_look_ = 0;
-      halted_ = run_.must_halt();
+      halted_ = halted_ || run_.must_halt();
+      if (watcher_) {
+        watcher_();
+      }
     }
     return !spent();
   }
@@ -28,6 +32,9 @@ class Effort {
   [[nodiscard]] bool spent() const { return halted_ || !(left_ > 0); }
   [[nodiscard]] double left() const { return left_; }
   void allow(double operations) { left_ = operations; }
+  void end() { halted_ = true; }
+  /// Has `watcher` called now and then.
+  void watch(std::function<void()> watcher) { watcher_ = std::move(watcher); }
   [[nodiscard]] detail::Run& run() const { return run_; }
 
   /// In (0, 1).
@@ -39,6 +46,7 @@ class Effort {
   double since_look_ = 0;
   bool halted_ = false;
   std::mt19937_64 random_;
+  std::function<void()> watcher_;
 };
 
 }  // namespace skerry::finite

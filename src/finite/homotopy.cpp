@@ -49,6 +49,19 @@ class Path {
   [[nodiscard]] double time() const { return point_.back(); }
   [[nodiscard]] Mixed profile() const { return game_.split(probabilities_); }
 
+  /// Without the probabilities that fall faster than t, which tells the supports at any scale.
+  [[nodiscard]] Mixed lasting() const {
+    Vector kept = probabilities_;
+    for (std::size_t s = 0; s < total_; ++s) {
+      const double sum = 2 * probabilities_[s] - point_[s];
+      const double shortfall = sum - probabilities_[s];
+      // The slope of log probability against log t.
+      const double order = (time() * heading_[s] / heading_.back() + 2 * shortfall) / sum;
+      kept[s] = order < 1 ? kept[s] : 0;
+    }
+    return game_.split(kept);
+  }
+
   /// One step that bends by about `bend` radians. False if the path is lost.
   bool advance(double bend) {
     for (; length_ > 1e-7 * time() && !effort_.spent(); length_ /= 2) {
@@ -80,7 +93,7 @@ class Path {
       shortfalls[s] = point[s] > 0 ? product / greater : greater;
     }
     effort_.spend(game_.expect(probabilities_, earnings_, &slopes_) +
-                  static_cast<double>(size_ * size_ * (size_ + 20)));
+                  static_cast<double>(size_ * size_ * (size_ + 40) + 10000));
     matrix_.assign(size_ * size_, 0);
     residuals_.assign(size_, -1);
     residuals_.back() = 0;
@@ -176,7 +189,15 @@ class Path {
 }  // namespace
 
 bool homotopy(const Regrets& game, int attempt, Effort& effort, const Judge& judge) {
-  constexpr double end = 1e-8;
+  // The path counts payoffs in units of their mean, which penalties raise.
+  double end = 1e-8;
+  for (int player = 0; player < game.players(); ++player) {
+    end = std::min(end, 1e-8 / std::sqrt(std::max(game.greatest_loss(player), 1.0)));
+  }
+  const auto offer = [&](const std::optional<Mixed>& profile) {
+    Candidate candidate = profile ? Candidate{*profile, supports_of(*profile)} : Candidate{};
+    return profile && judge(candidate);
+  };
   const double bend = 0.35 / (1 + attempt % 4);
   const double max_steps = 300 * std::pow(1.5, attempt);
   Path path(game, effort);
@@ -185,10 +206,9 @@ bool homotopy(const Regrets& game, int attempt, Effort& effort, const Judge& jud
     // Newton's method can often jump to the end, or to another equilibrium that the path passes.
     if (path.time() < next_try || steps % 16 == 0) {
       next_try = std::min(next_try, 0.6 * path.time());
-      if (auto profile = settle(game, path.profile(), effort)) {
-        if (Candidate candidate{*profile, supports_of(*profile)}; judge(candidate)) {
-          return true;
-        }
+      if (offer(settle(game, path.profile(), effort)) ||
+          (path.time() < 1e-3 && offer(settle(game, path.lasting(), effort, Start::supported)))) {
+        return true;
       }
     }
   }
@@ -201,8 +221,7 @@ bool homotopy(const Regrets& game, int attempt, Effort& effort, const Judge& jud
     const double sum = std::reduce(own.begin(), own.end());
     std::ranges::transform(own, own.begin(), [&](double share) { return share / sum; });
   }
-  Candidate candidate{profile, supports_of(profile)};
-  return judge(candidate);
+  return offer(profile);
 }
 
 }  // namespace skerry::finite

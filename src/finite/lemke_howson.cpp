@@ -107,8 +107,7 @@ class Paths {
         path.end = leaving < 0 ? std::nullopt : end_of(walker);
         return;
       }
-      // A variable on one side is a row on the other.
-      entering = leaving < columns ? rows + leaving : leaving - columns;
+      entering = across(leaving, columns, rows);
       side = 1 - side;
     }
     path.allowed = work;

@@ -36,7 +36,16 @@ bool lemke_howson(const Regrets& game, Effort& effort, const Judge& judge);
 /// Follows one random path to an equilibrium. A later `attempt` takes more and shorter steps.
 bool homotopy(const Regrets& game, int attempt, Effort& effort, const Judge& judge);
 
-/// Newton's method from near an equilibrium, to the last digits. It finds the supports as it goes.
-std::optional<Mixed> settle(const Regrets& game, const Mixed& start, Effort& effort);
+enum class Start : unsigned char {
+  near,       ///< Close to an equilibrium, whose supports are still to be found.
+  supported,  ///< Its supports are probably right, though it may be far off.
+};
+
+/// Newton's method to the last digits.
+std::optional<Mixed> settle(const Regrets& game, const Mixed& start, Effort& effort,
+                            Start kind = Start::near);
+
+/// Newton's method and the homotopy keep a square matrix with a row for each strategy.
+constexpr int max_smooth_strategies = 4000;
 
 }  // namespace skerry::finite

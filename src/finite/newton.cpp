@@ -34,8 +34,7 @@ class Newton {
     constexpr int max_steps = 60;
     std::vector<double> best;
     double least = std::numeric_limits<double>::infinity();
-    for (int steps = 0, idle = 0; steps < max_steps && !effort_.spent(); ++steps) {
-      effort_.spend(game_.expect(point, earnings_, &slopes_));
+    for (int steps = 0, idle = 0; steps < max_steps && evaluate(point); ++steps) {
       const double residual = choose_supports(point, barred);
       idle = residual < 0.7 * least ? 0 : idle + 1;
       if (residual < least) {
@@ -50,7 +49,39 @@ class Newton {
     return least < 1e-10 ? std::optional(best) : std::nullopt;
   }
 
+  /// Some steps that keep the supports as they are.
+  std::vector<double> on_supports(const Mixed& start) {
+    constexpr int steps = 8;
+    std::vector<double> point = joined(start);
+    active_ = support_of(point);
+    owners_.clear();
+    for (int player = 0; player < game_.players(); ++player) {
+      owners_.resize(owners_.size() + support_of(start[player]).size(), player);
+    }
+    levels_.assign(game_.players(), 0);
+    for (int i = 0; i < steps && evaluate(point); ++i) {
+      step(point);
+    }
+    return point;
+  }
+
  private:
+  /// Where penalties are in play, they set the scale.
+  bool evaluate(const std::vector<double>& point) {
+    const bool more = effort_.spend(game_.expect(point, earnings_, &slopes_));
+    for (int player = 0; player < game_.players(); ++player) {
+      const auto own = std::span(earnings_).subspan(game_.first(player), game_.sizes()[player]);
+      const double scale = -std::ranges::max(own);
+      for (int s = game_.first(player); scale > 1 && s < game_.first(player + 1); ++s) {
+        earnings_[s] /= scale;
+        for (std::size_t at = s; at < slopes_.size(); at += point.size()) {
+          slopes_[at] /= scale;
+        }
+      }
+    }
+    return more && std::isfinite(std::reduce(earnings_.begin(), earnings_.end()));
+  }
+
   /// Gives how far the point is from its projection.
   double choose_supports(const std::vector<double>& point, const std::vector<bool>& barred) {
     double residual = 0;
@@ -100,10 +131,20 @@ class Newton {
         right[i] += slopes_[s * total + active_[i]] * dropped[s];
       }
     }
+    // A strategy that brings on a penalty moves by little.
+    std::vector<double> units(size, 1);
+    for (std::size_t j = 0; j < k; ++j) {
+      const auto column = std::span(matrix).subspan(j * size, size);
+      const auto [least, most] = std::ranges::minmax(column);
+      if (std::max(-least, most) > 1e3) {
+        units[j] = 1 / std::max(-least, most);
+        std::ranges::transform(column, column.begin(), [&](double x) { return x * units[j]; });
+      }
+    }
     fit(matrix, right);
     effort_.spend(static_cast<double>(size * size * size + total * total + 10000));
     for (std::size_t j = 0; j < k; ++j) {
-      point[active_[j]] += right[j];
+      point[active_[j]] += right[j] * units[j];
     }
   }
 
@@ -118,10 +159,13 @@ class Newton {
 
 }  // namespace
 
-std::optional<Mixed> settle(const Regrets& game, const Mixed& start, Effort& effort) {
+std::optional<Mixed> settle(const Regrets& game, const Mixed& start, Effort& effort, Start kind) {
+  if (game.strategies() > max_smooth_strategies) {
+    return std::nullopt;
+  }
   Newton newton(game, effort);
   std::vector<bool> barred(game.strategies());
-  auto point = newton.from(joined(start), barred);
+  auto point = newton.from(kind == Start::near ? joined(start) : newton.on_supports(start), barred);
   if (!point) {
     return std::nullopt;
   }

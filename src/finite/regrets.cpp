@@ -14,10 +14,10 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 /// The median of a sample of the losses, so that a few penalties do not hide the rest.
 double typical_loss(std::span<const double> values, double greatest) {
   constexpr std::size_t samples = 127;
-  constexpr std::size_t scatter = 2654435761;  // A prime, so no stride of the table aliases it.
+
   std::vector<double> losses;
   for (std::size_t i = 0; i < std::min(samples, values.size()); ++i) {
-    if (const double loss = -values[i * scatter % values.size()]; loss > 0 && loss <= greatest) {
+    if (const double loss = -values[scattered(i, values.size())]; loss > 0 && loss <= greatest) {
       losses.push_back(loss);
     }
   }
@@ -147,7 +147,7 @@ double Regrets::regret(const Mixed& profile) const {
     if (std::isnan(gain)) {
       return infinity;
     }
-    regret = std::max(regret, gain);
+    regret = std::max(regret, gain / std::max(1.0, -best));
   }
   return regret;
 }

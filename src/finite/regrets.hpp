@@ -36,7 +36,8 @@ class Regrets {
   double expect(std::span<const double> point, std::span<double> earnings,
                 std::vector<double>* slopes = nullptr) const;
 
-  /// The most that any player gains by deviating.
+  /// The most that any player gains by deviating. It is relative to the loss that the player
+  /// expects even from its best strategy, where that is above 1.
   [[nodiscard]] double regret(const Mixed& profile) const;
 
   [[nodiscard]] Mixed split(std::span<const double> point) const;

@@ -44,15 +44,16 @@ bool search(const Table& table, Effort& effort, const Judge& judge) {
     return judge(candidate);
   };
   const auto mild = has_penalties(game) ? std::optional(game.capped(penalty)) : std::nullopt;
-  if (movers == 2) {
-    return (mild && pivot(*mild, 2, effort, measured)) || pivot(game, 8, effort, measured);
-  }
   const Judge resettled = [&](Candidate& candidate) {
-    const auto profile = settle(game, candidate.profile, effort);
-    Candidate better = profile ? Candidate{*profile, supports_of(*profile)} : candidate;
-    return measured(better);
+    if (const auto profile = settle(game, candidate.profile, effort, Start::supported)) {
+      candidate = {*profile, supports_of(*profile)};
+    }
+    return measured(candidate);
   };
-  for (int attempt = 0; !effort.spent(); ++attempt) {
+  if (movers == 2) {
+    return (mild && pivot(*mild, 4, effort, resettled)) || pivot(game, 8, effort, measured);
+  }
+  for (int attempt = 0; !effort.spent() && game.strategies() <= max_smooth_strategies; ++attempt) {
     if ((mild && homotopy(*mild, attempt, effort, resettled)) ||
         homotopy(game, attempt, effort, measured)) {
       return true;

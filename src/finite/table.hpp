@@ -1,7 +1,9 @@
 // A finite game in floating point.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <numeric>
 #include <vector>
 
 namespace skerry::finite {
@@ -63,17 +65,46 @@ inline std::vector<std::size_t> lines_within(const std::vector<std::size_t>& str
 
 /// The strategies that have some probability.
 template <class Number>
-Supports supports_of(const std::vector<std::vector<Number>>& profile) {
-  Supports supports(profile.size());
-  for (std::size_t player = 0; player < profile.size(); ++player) {
-    for (std::size_t strategy = 0; strategy < profile[player].size(); ++strategy) {
-      if (profile[player][strategy] > 0) {
-        supports[player].push_back(static_cast<int>(strategy));
-      }
+std::vector<int> support_of(const std::vector<Number>& mixture) {
+  std::vector<int> support;
+  for (std::size_t strategy = 0; strategy < mixture.size(); ++strategy) {
+    if (mixture[strategy] != Number{}) {
+      support.push_back(static_cast<int>(strategy));
     }
+  }
+  return support;
+}
+
+inline Supports supports_of(const Mixed& profile) {
+  Supports supports(profile.size());
+  std::ranges::transform(profile, supports.begin(), support_of<double>);
+  return supports;
+}
+
+/// Every strategy.
+inline Supports all_of(const std::vector<int>& sizes) {
+  Supports supports;
+  for (const int size : sizes) {
+    supports.emplace_back(size);
+    std::iota(supports.back().begin(), supports.back().end(), 0);
   }
   return supports;
 }
+
+inline std::vector<int> sizes_of(const Supports& supports) {
+  std::vector<int> sizes(supports.size());
+  std::ranges::transform(supports, sizes.begin(), std::ranges::ssize);
+  return sizes;
+}
+
+/// A variable of one player's polytope is a row of the other's. Each numbers its variables first.
+inline int across(int label, int variables, int rows) {
+  return label < variables ? rows + label : label - variables;
+}
+
+/// The `i`th of a fixed sample of places below `count`. The factor is prime, so no stride aliases
+/// it.
+inline std::size_t scattered(std::size_t i, std::size_t count) { return i * 2654435761 % count; }
 
 /// The players who have a choice.
 inline std::vector<int> movers_of(const std::vector<int>& sizes) {

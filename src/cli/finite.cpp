@@ -1,0 +1,55 @@
+#include "cli/finite.hpp"
+
+#include "cli/console.hpp"
+#include "cli/outputs.hpp"
+#include "io/files.hpp"
+#include "report/progress.hpp"
+#include "skerry/error.hpp"
+
+namespace skerry::cli {
+
+Exit run_finite(const NashCommand& command, const FiniteGame& game) {
+  const Output& output = command.output;
+  if (command.check && command.all) {
+    throw Error("--check looks at one profile, and --all lists equilibria; give one of them");
+  }
+  if (output.report) {
+    const Destination report{"--report", *output.report};
+    const std::filesystem::path input = command.game;
+    check_destinations({&report, 1}, {&input, 1});
+  }
+
+  NashOptions options = command.options;
+  report::ProgressLine line(output.quiet);
+  if (line.enabled()) {
+    options.progress = [&](const NashProgress& now) { line.show(now.seconds, now.stage); };
+  }
+  options.stop.interrupt = command.check ? nullptr : catch_interrupt();
+  FiniteOutcome outcome{command, game, {}, {}};
+  if (command.all) {
+    outcome.list = all_equilibria(game, options);
+  } else {
+    const FiniteResult result =
+        command.check ? check_fractions(game, read_mixtures(game, *command.check), options)
+                      : nash(game, options);
+    static_cast<Summary&>(outcome.list) = static_cast<const Summary&>(result);
+    const FiniteAssessment& assessment = result;
+    if (result.equilibrium) {
+      outcome.list.equilibria.push_back(assessment);
+    } else {
+      outcome.best = assessment;
+    }
+  }
+  line.clear();
+
+  print_result(output.json ? as_json(outcome) : as_text(account_of(outcome)));
+  if (output.report) {
+    io::write_file(*output.report, as_page(outcome));
+  }
+  if (outcome.list.stop == StopReason::interrupted) {
+    return Exit::interrupted;
+  }
+  return outcome.list.equilibria.empty() ? Exit::unanswered : Exit::answered;
+}
+
+}  // namespace skerry::cli
