@@ -44,3 +44,7 @@ if(SKERRY_HAS_NVCC)
     target_link_libraries(${target} PRIVATE skerry_internal)
   endforeach()
 endif()
+
+add_executable(proof_tests proof_test.cpp)
+target_link_libraries(proof_tests PRIVATE skerry skerry_internal ${gtest})
+gtest_discover_tests(proof_tests DISCOVERY_MODE PRE_TEST)

@@ -17,4 +17,7 @@ struct Census {
 /// Throws `Halt`, and then leaves in `census` what it has found.
 void take_census(Match& match, Examiner& examiner, Census& census);
 
+/// Whether a few milliseconds of interval exclusion prove that the game has no pure equilibrium.
+bool has_no_pure_equilibrium(Match& match, Examiner& examiner);
+
 }  // namespace skerry::games

@@ -1,21 +1,49 @@
 #include "nash/examiner.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "nash/tolerance.hpp"
 
 namespace skerry::games {
+namespace {
 
-Examined Examiner::search(Effort effort) {
+/// Whether the user has asked for a search of some shape, which a bound then does not replace.
+bool wants_search(const NashOptions& options) {
+  return options.islands || options.population || options.migration || options.stop.generations ||
+         options.device == Device::cuda || options.precision != Precision::f64;
+}
+
+}  // namespace
+
+/// A bound that closes is both surer and quicker than a search, so it has the first turn.
+Examined Examiner::look(const Board& board, Effort effort) {
+  Examined examined{board.profile(), Responses(board)};
+  examined.bound = proofs_.settle(board, effort, examined.responses);
+  if (!examined.bound ||
+      (effort == Effort::brief && wants_search(match_.options) && examined.regret() > 0)) {
+    const Responses met = std::exchange(examined.responses, games::respond(board, effort));
+    for (int player = 0; player < match_.players; ++player) {
+      examined.responses.offer(match_, player, match_.part(met.moves, player), met.best[player]);
+    }
+  }
+  if (examined.bound || (examined.responses.exhaustive && !match_.rules.noisy)) {
+    examined.bound = std::max(examined.bound.value_or(0), examined.regret());
+  }
+  examined.checked = effort == Effort::thorough || examined.bound.has_value();
+  return examined;
+}
+
+Examined Examiner::judge(Effort effort) {
   const std::uint64_t before = match_.spent();
-  Examined examined{board_.profile(), respond(board_, effort), effort == Effort::thorough};
+  Examined examined = look(board_, effort);
   examined.equilibrium = gains_are_negligible(board_, examined.responses);
   examined.evaluations = match_.spent() - before;
-  if (examined.responses.exhaustive && !match_.rules.noisy) {
-    examined.checked = true;
-    examined.bound = examined.regret();
-  }
   remember(examined);
   return examined;
 }
+
+Responses Examiner::respond(const Board& board) { return look(board, Effort::brief).responses; }
 
 void Examiner::remember(const Examined& examined) {
   constexpr std::size_t max_hints = 15;
@@ -36,9 +64,9 @@ void Examiner::remember(const Examined& examined) {
 
 Examined Examiner::examine(const Vector& profile) {
   board_.set(profile);
-  Examined examined = search(Effort::brief);
+  Examined examined = judge(Effort::brief);
   if (examined.equilibrium && !examined.checked) {
-    examined = search(Effort::thorough);
+    examined = judge(Effort::thorough);
     match_.deceptive |= !examined.equilibrium;
   }
   return examined;
@@ -46,7 +74,7 @@ Examined Examiner::examine(const Vector& profile) {
 
 Examined Examiner::check(const Vector& profile) {
   board_.set(profile);
-  return search(Effort::thorough);
+  return judge(Effort::thorough);
 }
 
 Examined Examiner::glance(const Vector& profile) {

@@ -1,0 +1,30 @@
+// A game's formulas compiled for proofs. It is made once, and any number of threads may share it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "proof/interval.hpp"
+#include "proof/tape.hpp"
+#include "skerry/detail/rulebook.hpp"
+
+namespace skerry::proof {
+
+struct Circuit {
+  /// Nothing if some player has too many variables, or the formulas are too long to write out.
+  /// The formulas may read profile entries beyond the players' variables.
+  static std::unique_ptr<const Circuit> compile(const formula::GameFormulas& formulas,
+                                                const detail::Rulebook& rules);
+
+  detail::Box box;
+  std::vector<detail::Domain> domains;  ///< For each variable.
+
+  /// Every player's aim, with equal terms shared. Its variables are the profile.
+  Tape whole;
+  std::vector<Range> constants;  ///< What is given to that.
+  /// For each player, the steps that depend on its variables. They are given the values of the
+  /// steps of `whole`, so what depends only on rivals is worked out once for all.
+  std::vector<Tape> players;
+};
+
+}  // namespace skerry::proof
