@@ -18,7 +18,7 @@ FAMILIES: list[tuple[list[int], float | None, int]] = [
     ([500, 500], None, 3),
     ([20] * 3, None, 8),
     ([3] * 8, None, 8),
-    ([50, 50], -0.7, 5),
+    ([100, 100], -0.7, 5),
     ([100, 100], -1, 3),
     ([5] * 5, -0.2, 5),
 ]
@@ -79,6 +79,8 @@ def methods(players: int, zero_sum: bool) -> dict[str, Method]:
 def attempt(method: Method, game: Any, pipe: Connection) -> None:
     try:
         result, seconds = timed(lambda: method(game))
+        if seconds < LIMIT / 4:  # The first run also pays for the fork, and fills caches.
+            seconds = min(seconds, timed(lambda: method(game))[1])
     except (RuntimeError, ValueError):
         pipe.send((0, []))
         return

@@ -84,17 +84,16 @@ class Census {
     result_.corners = all && (movers.size() <= 2 || !result_.continuum);
     result_.complete = all && !result_.continuum;
     result_.evaluations = examiner_.examined();
-    std::ranges::stable_sort(result_.equilibria, {}, [](const FiniteAssessment& equilibrium) {
-      const std::vector<double> point = joined(equilibrium.profile);
-      return -std::ranges::count(point, 0);
-    });
+    sort();
     return std::move(result_);
   }
 
  private:
   void add(std::optional<FiniteAssessment> found) {
     if (!found || !found->equilibrium || keys_.contains(key_of(*found)) ||
-        (found->bound > 0 && is_listed(found->profile, 1e-6))) {
+        std::ranges::any_of(result_.equilibria, [&](const FiniteAssessment& listed) {
+          return listed.bound + found->bound > 0 && distance(listed.profile, found->profile) < 1e-6;
+        })) {
       return;
     }
     // The list's memory is bounded too.
@@ -273,6 +272,20 @@ class Census {
         }
       }
       add(std::move(found));
+    }
+  }
+
+  /// By how many strategies are in play, and then with the earlier strategies first.
+  void sort() {
+    std::multimap<std::pair<std::size_t, Supports>, FiniteAssessment> sorted;
+    for (FiniteAssessment& equilibrium : result_.equilibria) {
+      std::pair key{support_of(joined(equilibrium.profile)).size(),
+                    supports_of(equilibrium.profile)};
+      sorted.emplace(std::move(key), std::move(equilibrium));
+    }
+    result_.equilibria.clear();
+    for (auto& [key, equilibrium] : sorted) {
+      result_.equilibria.push_back(std::move(equilibrium));
     }
   }
 

@@ -70,7 +70,7 @@ int Dictionary::leaving_row(int column) const {
 }
 
 void Dictionary::exchange(const Dictionary& from, int row, int column) {
-  const Integer pivot = from.at(row, column);
+  Integer pivot = from.at(row, column);
   Integer product;
   for (int i = 0; i <= rows(); ++i) {
     for (int j = 0; j <= columns(); ++j) {
@@ -86,11 +86,11 @@ void Dictionary::exchange(const Dictionary& from, int row, int column) {
     at(i, column) = -from.at(i, column);
   }
   at(row, column) = from.determinant_;
-  determinant_ = pivot;
+  determinant_.swap(pivot);
   basic_ = from.basic_;
   nonbasic_ = from.nonbasic_;
   std::swap(basic_[row], nonbasic_[column]);
-  const auto limbs = static_cast<double>(mpz_size(pivot.get_mpz_t()));
+  const auto limbs = static_cast<double>(mpz_size(determinant_.get_mpz_t()));
   effort_->spend(static_cast<double>(entries_.size()) * (120 + 6 * limbs * (limbs + 3)));
 }
 

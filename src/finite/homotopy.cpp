@@ -32,7 +32,8 @@ class Path {
         heading_(size_) {
     for (int player = 0; player < game.players(); ++player) {
       const auto losses = game.of(player);
-      const double mean = -std::reduce(losses.begin(), losses.end()) / std::ssize(losses);
+      const double mean =
+          -std::reduce(losses.begin(), losses.end()) / static_cast<double>(losses.size());
       Vector weights(game.sizes()[player]);
       std::ranges::generate(weights, [&] { return 0.02 + std::pow(effort.uniform(), 3); });
       const double sum = std::reduce(weights.begin(), weights.end());

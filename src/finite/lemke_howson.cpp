@@ -1,5 +1,8 @@
 // Lemke and Howson's method (1964). There is a path for each strategy, and their lengths differ by
 // orders of size, so each round gives a little work to all of them and more to a few.
+// First among those few is another kind of path, far shorter where the players are nearly opposed:
+// each answers a blend of the other's mixture and a prior, whose share falls to nothing (van den
+// Elzen and Talman, 1991).
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -8,6 +11,7 @@
 
 #include "finite/methods.hpp"
 #include "finite/polytope.hpp"
+#include "finite/vectors.hpp"
 
 namespace skerry::finite {
 namespace {
@@ -24,6 +28,17 @@ Polytope::Shape shape_for(const Regrets& game, int mover) {
   return shape;
 }
 
+/// The bounds that are left when a random, roughly even mixture has taken all that it can.
+std::vector<double> after_prior(const Polytope::Shape& shape, Effort& effort) {
+  std::vector<double> prior(shape.columns);
+  std::ranges::generate(prior, [&] { return 1 + effort.uniform(); });
+  std::vector<double> bounds(shape.rows);
+  add_rows(bounds, {shape.matrix.data(), bounds.size()}, prior);
+  const double most = std::ranges::max(bounds);
+  std::ranges::transform(bounds, bounds.begin(), [&](double used) { return 1 - used / most; });
+  return bounds;
+}
+
 class Paths {
  public:
   Paths(const Regrets& game, Effort& effort)
@@ -37,16 +52,22 @@ class Paths {
       const auto place = static_cast<std::size_t>(effort.uniform() * (label + 1));
       std::swap(paths_.back(), paths_[place]);
     }
+    prior_ = {after_prior(shapes_[0], effort), after_prior(shapes_[1], effort)};
+    paths_.insert(paths_.begin(), {-1});
   }
 
   bool follow(const Judge& judge) {
     constexpr std::size_t narrowing = 8;
+    constexpr double favour = 6;
     perturb();
     const auto labels = static_cast<double>(paths_.size());
     for (double work = labels * 16 * (8 * labels + 500); !paths_.empty(); work *= 3) {
       for (std::size_t width = paths_.size();;
            width = std::max<std::size_t>(width / narrowing, 2)) {
-        if (pass(width, std::min(work, effort_.left()) / static_cast<double>(width), judge)) {
+        if (pass(width,
+                 std::min(width <= 2 ? favour * work : work, effort_.left()) /
+                     static_cast<double>(width),
+                 judge)) {
           return true;
         }
         if (effort_.spent()) {
@@ -65,7 +86,8 @@ class Paths {
   using Walker = std::array<Polytope, 2>;
 
   struct Path {
-    int label;
+    int label;  ///< The strategy that is dropped, or -1 for the path from the prior.
+
     double allowed = 0;  ///< The most work that it has had.
     double cost = 0;     ///< In this pass.
     bool ended = false;
@@ -90,27 +112,83 @@ class Paths {
     return candidate;
   }
 
-  template <class Unwanted>
-  void walk(Path& path, Walker& walker, double work, Unwanted unwanted) const {
+  enum class Step : unsigned char { onward, arrived, spoilt };
+
+  [[nodiscard]] int twin(int side, int label) const {
+    return across(label, shapes_[side].columns, shapes_[side].rows);
+  }
+
+  /// Each call of the result takes a step.
+  [[nodiscard]] auto dropping(int label, Walker& walker) const {
     walker[0].reset();
     walker[1].reset();
-    const int first_side = path.label < shapes_[0].columns ? 0 : 1;
-    const int dropped = path.label - first_side * shapes_[0].columns;
-    int side = first_side;
-    int entering = dropped;
-    for (unsigned pivots = 1; path.cost < work && (pivots % 64 != 0 || !unwanted()); ++pivots) {
+    const int first = label < shapes_[0].columns ? 0 : 1;
+    const int dropped = label - first * shapes_[0].columns;
+    return [=, this, &walker, side = first, entering = dropped]() mutable {
       const int leaving = walker[side].pivot(entering);
-      path.cost = walker[0].operations() + walker[1].operations();
-      const auto [rows, columns] = std::pair(shapes_[side].rows, shapes_[side].columns);
-      if (leaving < 0 || leaving == (side == first_side ? dropped : columns + dropped)) {
-        path.ended = true;
-        path.end = leaving < 0 ? std::nullopt : end_of(walker);
-        return;
+      if (leaving < 0 || leaving == (side == first ? dropped : twin(first, dropped))) {
+        return leaving < 0 ? Step::spoilt : Step::arrived;
       }
-      entering = across(leaving, columns, rows);
+      entering = twin(side, leaving);
       side = 1 - side;
+      return Step::onward;
+    };
+  }
+
+  [[nodiscard]] auto tracing(Walker& walker) const {
+    // At time 0 each player is about to play its best reply to the prior.
+    const auto reply = [&](int side) {
+      return static_cast<int>(std::ranges::min_element(prior_[1 - side]) -
+                              prior_[1 - side].begin());
+    };
+    bool sound = true;
+    for (int side = 0; side < 2; ++side) {
+      walker[side].reset(prior_[side]);
+      sound = sound && walker[side].swap(reply(side), twin(1 - side, reply(1 - side)));
     }
-    path.allowed = work;
+    return [=, this, &walker, time = 0.0, direction = 1]() mutable {
+      if (!sound) {
+        return Step::spoilt;
+      }
+      double span = direction > 0 ? 1 - time : time;
+      const std::array blocked{walker[0].obstacle(span), walker[1].obstacle(span)};
+      const int side = blocked[1] >= 0 ? 1 : 0;
+      walker[0].slide(span);
+      walker[1].slide(span);
+      time += direction * span;
+      if (blocked[side] < 0 || !(time > 0)) {
+        return direction > 0 && time > 0 ? Step::arrived : Step::spoilt;
+      }
+      // Time stands while the other side pivots, and then runs whichever way keeps this one
+      // feasible.
+      const int leaving = walker[1 - side].pivot(twin(side, blocked[side]));
+      if (leaving < 0 || !walker[side].swap(twin(1 - side, leaving), blocked[side])) {
+        return Step::spoilt;
+      }
+      if (walker[side].entered_falling()) {
+        walker[0].reverse();
+        walker[1].reverse();
+        direction = -direction;
+      }
+      return Step::onward;
+    };
+  }
+
+  template <class Unwanted>
+  void walk(Path& path, Walker& walker, double work, Unwanted unwanted) const {
+    const auto go = [&](auto step) {
+      for (unsigned steps = 1; path.cost < work && (steps % 64 != 0 || !unwanted()); ++steps) {
+        const Step outcome = step();
+        path.cost = walker[0].operations() + walker[1].operations();
+        if (outcome != Step::onward) {
+          path.ended = true;
+          path.end = outcome == Step::arrived ? end_of(walker) : std::nullopt;
+          return;
+        }
+      }
+      path.allowed = work;
+    };
+    path.label < 0 ? go(tracing(walker)) : go(dropping(path.label, walker));
   }
 
   /// The first path in order that arrives wins, whichever thread is quicker.
@@ -152,6 +230,7 @@ class Paths {
   std::vector<int> movers_;
   std::array<Polytope::Shape, 2> shapes_;  ///< Of each mover's mixtures.
   std::vector<Walker> walkers_;
+  std::array<std::vector<double>, 2> prior_;
   std::vector<Path> paths_;
   int attempt_ = 0;
 };

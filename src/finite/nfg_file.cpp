@@ -65,7 +65,7 @@ class Reader {
   void skip(std::size_t length) {
     for (at_ += length; at_ < text_.size(); ++at_) {
       if (!is_space(text_[at_])) {
-        if (!text_.substr(at_).starts_with("\u00a0")) {
+        if (!is_no_break(at_)) {
           break;
         }
         ++at_;
@@ -77,8 +77,11 @@ class Reader {
 
   [[nodiscard]] bool ends_word(std::size_t at) const {
     return at >= text_.size() || is_space(text_[at]) ||
-           std::string_view("{},\"").find(text_[at]) != std::string_view::npos ||
-           text_.substr(at).starts_with("\u00a0");
+           std::string_view("{},\"").find(text_[at]) != std::string_view::npos || is_no_break(at);
+  }
+
+  [[nodiscard]] bool is_no_break(std::size_t at) const {
+    return text_[at] == '\xc2' && text_.substr(at).starts_with("\u00a0");
   }
 
   [[nodiscard]] std::string_view word() const {
@@ -177,12 +180,15 @@ class Reader {
     return names;
   }
 
-  std::optional<Numeral> peek_number() const {
-    const auto numeral = scan_numeral(text_.substr(at_));
-    return numeral && ends_word(at_ + numeral->length) ? numeral : std::nullopt;
+  [[nodiscard]] std::optional<Numeral> peek_number() const {
+    auto numeral = scan_numeral(text_.substr(at_));
+    if (numeral && !ends_word(at_ + numeral->length)) {
+      numeral.reset();
+    }
+    return numeral;
   }
 
-  std::optional<int> peek_count() const {
+  [[nodiscard]] std::optional<int> peek_count() const {
     const auto numeral = peek_number();
     const bool plain = numeral && numeral->whole.size() == numeral->length && numeral->length < 10;
     return plain ? std::optional(static_cast<int>(numeral->digits)) : std::nullopt;

@@ -12,24 +12,31 @@
 namespace skerry::finite {
 namespace {
 
-std::string_view take_digits(std::string_view& text, std::uint64_t& value) {
+inline std::string_view take_digits(std::string_view& text, std::uint64_t& total) {
+  std::uint64_t value = total;  // A local, which no character can alias.
   std::size_t count = 0;
   for (; count < text.size() && text[count] >= '0' && text[count] <= '9'; ++count) {
     value = 10 * value + (text[count] - '0');
   }
+  total = value;
   const std::string_view digits = text.substr(0, count);
   text.remove_prefix(count);
   return digits;
 }
 
-bool take(std::string_view& text, std::string_view word) {
-  const bool found = text.starts_with(word);
-  text.remove_prefix(found ? word.size() : 0);
+inline bool take(std::string_view& text, char c) {
+  const bool found = !text.empty() && text.front() == c;
+  text.remove_prefix(found ? 1 : 0);
   return found;
 }
 
-bool take_minus(std::string_view& text) {
-  return take(text, "-") || (!take(text, "+") && take(text, "−"));
+inline bool take_minus(std::string_view& text) {
+  constexpr std::string_view typeset = "−";
+  if (!text.empty() && text.front() == typeset.front() && text.starts_with(typeset)) {
+    text.remove_prefix(typeset.size());
+    return true;
+  }
+  return !take(text, '+') && take(text, '-');
 }
 
 /// Infinite if no double comes near it.
@@ -43,38 +50,49 @@ double nearest(std::string_view text) {
 
 std::optional<Numeral> scan_numeral(std::string_view text) {
   constexpr std::size_t max_exponent_digits = 4;
-  Numeral numeral;
   std::string_view rest = text;
-  numeral.negative = take_minus(rest);
-  numeral.magnitude = rest;
-  numeral.whole = take_digits(rest, numeral.digits);
-  std::uint64_t value = 0;
-  if (take(rest, "/")) {
-    numeral.denominator = take_digits(rest, value);
-    if (numeral.denominator.find_first_not_of('0') == std::string_view::npos) {
+  const bool negative = take_minus(rest);
+  const std::string_view unsigned_text = rest;
+  std::uint64_t digits = 0;
+  const std::string_view whole = take_digits(rest, digits);
+  std::string_view decimals;
+  std::string_view denominator;
+  int exponent = 0;
+  if (std::uint64_t value = 0; take(rest, '/')) {
+    denominator = take_digits(rest, value);
+    if (denominator.find_first_not_of('0') == std::string_view::npos) {
       return std::nullopt;
     }
   } else {
-    numeral.decimals = take(rest, ".") ? take_digits(rest, numeral.digits) : "";
-    if (take(rest, "e") || take(rest, "E")) {
+    if (take(rest, '.')) {
+      decimals = take_digits(rest, digits);
+    }
+    if (take(rest, 'e') || take(rest, 'E')) {
       const int sign = take_minus(rest) ? -1 : 1;
       const std::size_t count = take_digits(rest, value).size();
       if (count == 0 || count > max_exponent_digits) {
         return std::nullopt;
       }
-      numeral.exponent = sign * static_cast<int>(value);
+      exponent = sign * static_cast<int>(value);
     }
-    numeral.exponent -= static_cast<int>(numeral.decimals.size());
   }
-  numeral.length = text.size() - rest.size();
-  numeral.magnitude.remove_suffix(rest.size());
-  return numeral.count() > 0 ? std::optional(numeral) : std::nullopt;
+  if (whole.empty() && decimals.empty()) {
+    return std::nullopt;
+  }
+  return Numeral{text.size() - rest.size(),
+                 negative,
+                 unsigned_text.substr(0, unsigned_text.size() - rest.size()),
+                 whole,
+                 decimals,
+                 denominator,
+                 exponent - static_cast<int>(decimals.size()),
+                 digits};
 }
 
 double approximate(const Numeral& numeral) {
   constexpr std::size_t max_length = 300;
-  constexpr std::array powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                              1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  static constexpr std::array powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
   const double sign = numeral.negative ? -1 : 1;
   if (numeral.count() < powers.size() && numeral.denominator.empty() && numeral.exponent <= 0 &&
       -numeral.exponent < std::ssize(powers)) {

@@ -52,15 +52,42 @@ void Polytope::reset() {
   basic_.clear();
   tight_.clear();
   values_.clear();
-  slacks_ = shape_.bounds;
+  value_falls_.clear();
+  slack_falls_.clear();
+  slacks_ = bounds_ = shape_.bounds;
   slack_rates_.resize(shape_.rows);
   stale_ = 0;
   operations_ = 0;
 }
 
-/// How fast each value and slack falls. `place` is that of an entering slack among the tight rows.
-void Polytope::find_rates(int entering, std::size_t place) {
+void Polytope::reset(const std::vector<double>& bounds) {
+  reset();
+  bound_falls_.resize(bounds.size());
+  std::ranges::transform(bounds, shape_.bounds, bound_falls_.begin(), std::minus{});
+  slack_falls_ = bound_falls_;
+  slacks_ = bounds_ = bounds;
+}
+
+std::size_t Polytope::place_of(int entering) const {
+  return std::ranges::find(tight_, entering - shape_.columns) - tight_.begin();
+}
+
+/// How fast each value and slack falls as `entering` rises. False if the walk is spoilt.
+bool Polytope::find_rates(int entering) {
   const std::size_t k = basic_.size();
+  if (k == stride_) {
+    const std::size_t wider = 2 * stride_ + 8;
+    std::vector<double> grown(wider * wider);
+    for (std::size_t i = 0; i < k; ++i) {
+      std::copy_n(inverse_row(i), k, &grown[i * wider]);
+    }
+    inverse_ = std::move(grown);
+    stride_ = wider;
+  }
+  if (stale_ > 100 + 8 * k && !refresh()) {
+    return false;
+  }
+  operations_ += static_cast<double>(2 * (k + 4) * (2 * k + shape_.rows) + 500);
   value_rates_.resize(k);
   gathered_.resize(k);
   if (entering < shape_.columns) {
@@ -70,6 +97,7 @@ void Polytope::find_rates(int entering, std::size_t place) {
     dot_rows(value_rates_, inverse_.data(), stride_, gathered_);
     std::copy_n(&shape_.matrix[entering * slacks_.size()], shape_.rows, slack_rates_.begin());
   } else {
+    const std::size_t place = place_of(entering);
     for (std::size_t i = 0; i < k; ++i) {
       value_rates_[i] = inverse_row(i)[place];
     }
@@ -80,11 +108,12 @@ void Polytope::find_rates(int entering, std::size_t place) {
   for (const int row : tight_) {
     slack_rates_[row] = 0;
   }
+  return true;
 }
 
 /// Updates the inverse. What leaves is the slack of `leaving_row`, or if that is -1, a variable.
-void Polytope::exchange(int entering, std::size_t place, int leaving_row,
-                        std::size_t leaving_place) {
+void Polytope::exchange(int entering, int leaving_row, std::size_t leaving_place) {
+  const std::size_t place = place_of(entering);
   const std::size_t k = basic_.size();
   const bool variable_enters = entering < shape_.columns;
   const double rate = leaving_row >= 0 ? slack_rates_[leaving_row] : value_rates_[leaving_place];
@@ -121,50 +150,95 @@ void Polytope::exchange(int entering, std::size_t place, int leaving_row,
   if (variable_enters) {
     std::ranges::copy(row_, inverse_row(leaving_place));
     basic_.resize(tight_.size());
-    values_.resize(tight_.size());
+
     basic_[leaving_place] = entering;
   } else if (leaving_row < 0) {
     if (leaving_place != k - 1) {
       std::copy_n(inverse_row(k - 1), k - 1, inverse_row(leaving_place));
     }
     swap_out(basic_, leaving_place);
-    swap_out(values_, leaving_place);
   }
-  stale_ += rate > risky_pivot || rate * risky_pivot < 1 ? 1000000 : 1;
+  stale_ += std::abs(rate) > risky_pivot || std::abs(rate) * risky_pivot < 1 ? 1000000 : 1;
+}
+
+/// What leaves is the slack of `row`, or if that is -1, the basic variable at `value`.
+void Polytope::move(int entering, int row, int value, double step) {
+  const bool sliding = !slack_falls_.empty();
+  descend(values_, value_rates_.data(), step, least_value);
+  descend(slacks_, slack_rates_.data(), step, least_value);
+  if (sliding) {
+    entered_fall_ = row >= 0 ? slack_falls_[row] / slack_rates_[row]
+                             : value_falls_[value] / value_rates_[value];
+    descend(value_falls_, value_rates_.data(), entered_fall_, -HUGE_VAL);
+    descend(slack_falls_, slack_rates_.data(), entered_fall_, -HUGE_VAL);
+    (row >= 0 ? slack_falls_[row] : value_falls_[value]) = 0;
+  }
+  const std::size_t place = row >= 0 ? basic_.size() : value;
+  exchange(entering, row, place);
+  const auto record = [&](std::vector<double>& values, std::vector<double>& slacks, double amount) {
+    if (entering < shape_.columns) {
+      values.resize(basic_.size());
+      values[place] = amount;
+      return;
+    }
+    slacks[entering - shape_.columns] = amount;
+    if (row < 0) {
+      swap_out(values, place);
+    }
+  };
+  record(values_, slacks_, step);
+  if (sliding) {
+    record(value_falls_, slack_falls_, entered_fall_);
+  }
 }
 
 int Polytope::pivot(int entering) {
-  const std::size_t k = basic_.size();
-  if (k == stride_) {
-    const std::size_t wider = 2 * stride_ + 8;
-    std::vector<double> grown(wider * wider);
-    for (std::size_t i = 0; i < k; ++i) {
-      std::copy_n(inverse_row(i), k, &grown[i * wider]);
-    }
-    inverse_ = std::move(grown);
-    stride_ = wider;
-  }
-  if (stale_ > 100 + 8 * k && !refresh()) {
+  if (!find_rates(entering)) {
     return -1;
   }
-  operations_ += static_cast<double>(2 * (k + 4) * (2 * k + shape_.rows) + 500);
-  const std::size_t place = std::ranges::find(tight_, entering - shape_.columns) - tight_.begin();
-  find_rates(entering, place);
-
   double speed = 0;
   const int value = soonest(values_, value_rates_, speed);
   const int row = soonest(slacks_, slack_rates_, speed);
   if (value < 0 && row < 0) {
     return -1;
   }
-  const double step = 1 / speed;
-  descend(values_, value_rates_.data(), step, least_value);
-  descend(slacks_, slack_rates_.data(), step, least_value);
   const int leaving = row >= 0 ? shape_.columns + row : basic_[value];
-  const std::size_t leaving_place = row >= 0 ? k : value;
-  exchange(entering, place, row, leaving_place);
-  (entering < shape_.columns ? values_[leaving_place] : slacks_[entering - shape_.columns]) = step;
+  move(entering, row, value, 1 / speed);
   return leaving;
+}
+
+bool Polytope::swap(int entering, int leaving) {
+  const int row = std::max(leaving - shape_.columns, -1);
+  const auto value = static_cast<int>(std::ranges::find(basic_, leaving) - basic_.begin());
+  if (!find_rates(entering) ||
+      !(std::abs(row >= 0 ? slack_rates_[row] : value_rates_[value]) > 1e3 * least_pivot)) {
+    return false;
+  }
+  move(entering, row, value, 0);
+  return true;
+}
+
+int Polytope::obstacle(double& time) const {
+  double speed = 1 / time;
+  const int value = soonest(values_, value_falls_, speed);
+  const int row = soonest(slacks_, slack_falls_, speed);
+  if (value < 0 && row < 0) {
+    return -1;
+  }
+  time = 1 / speed;
+  return row >= 0 ? shape_.columns + row : basic_[value];
+}
+
+void Polytope::slide(double time) {
+  descend(bounds_, bound_falls_.data(), time, 0);
+  descend(values_, value_falls_.data(), time, least_value);
+  descend(slacks_, slack_falls_.data(), time, least_value);
+}
+
+void Polytope::reverse() {
+  for (std::vector<double>* falls : {&bound_falls_, &value_falls_, &slack_falls_}) {
+    std::ranges::transform(*falls, falls->begin(), std::negate{});
+  }
 }
 
 void Polytope::solve(std::span<const double> bounds, std::vector<double>& values,
@@ -198,7 +272,13 @@ bool Polytope::refresh() {
   for (std::size_t i = 0; i < k; ++i) {
     std::copy_n(&core[i * k], k, inverse_row(i));
   }
-  solve(shape_.bounds, values_, slacks_);
+  solve(bounds_, values_, slacks_);
+  if (!slack_falls_.empty()) {
+    solve(bound_falls_, value_falls_, slack_falls_);
+    for (const int row : tight_) {
+      slack_falls_[row] = 0;
+    }
+  }
   stale_ = 0;
   operations_ += static_cast<double>(3 * k * k * k + 4 * k * shape_.rows + 5000);
   const double worst = std::min(std::ranges::min(values_), std::ranges::min(slacks_));

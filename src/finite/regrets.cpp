@@ -65,11 +65,12 @@ Regrets::Regrets(const Table& table)
     });
     const double unit = typical_loss(own, greatest);
     const double undefined = -1e3 * std::max(1.0, greatest / unit);
+    bool defined = true;
     for (double& value : own) {
+      defined = defined && value > -infinity;
       value = std::max(value / unit, undefined);
     }
-    greatest_.push_back(std::ranges::find(own, undefined) != own.end() ? -undefined
-                                                                       : greatest / unit);
+    greatest_.push_back(defined ? greatest / unit : -undefined);
   }
 }
 
