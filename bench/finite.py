@@ -15,12 +15,12 @@ from harness import Bench, Floats, heading, ms, row, timed
 FAMILIES: list[tuple[list[int], float | None, int]] = [
     ([100, 100], None, 20),
     ([5] * 5, None, 20),
-    ([500, 500], None, 3),
     ([20] * 3, None, 8),
     ([3] * 8, None, 8),
     ([100, 100], -0.7, 5),
     ([100, 100], -1, 3),
     ([5] * 5, -0.2, 5),
+    ([200, 200], None, 3),
 ]
 # A method is stopped at this many seconds. It is left out after two such runs and no answer.
 LIMIT = 2.0
