@@ -130,9 +130,7 @@ Mixtures checked_mixtures(const Game& game, Mixtures mixtures) {
       throw Error(fmt::format("{}'s probabilities add up to {:.10g}, and not to 1", name, sum));
     }
     std::erase_if(mixtures[player], [](const Atom& atom) { return atom.probability == 0; });
-    for (Atom& atom : mixtures[player]) {
-      atom.probability /= sum;
-    }
+    normalise(mixtures[player]);
   }
   return mixtures;
 }

@@ -9,16 +9,6 @@
 namespace skerry::games {
 namespace {
 
-void normalise(Mixture& mixture) {
-  double sum = 0;
-  for (const Atom& atom : mixture) {
-    sum += atom.probability;
-  }
-  for (Atom& atom : mixture) {
-    atom.probability /= sum;
-  }
-}
-
 /// For each player, the unknowns are each atom's variables and probability, and then the height of
 /// its peaks. A probability rises while its atom is above that height, and the height while the
 /// probabilities add up to more than 1.
@@ -118,7 +108,7 @@ int atoms_in(const Mixtures& mixtures) {
   return static_cast<int>(count);
 }
 
-Mixtures merge_atoms(const Match& match, const Mixtures& mixtures, double radius) {
+Mixtures merge_atoms(const Match& match, const Mixtures& mixtures, double radius, bool relative) {
   Mixtures merged(mixtures.size());
   for (int player = 0; player < match.players; ++player) {
     Vector reach = radius * match.part(match.range, player);
@@ -128,11 +118,13 @@ Mixtures merge_atoms(const Match& match, const Mixtures& mixtures, double radius
     Mixture atoms = mixtures[player];
     std::ranges::stable_sort(atoms, std::greater(), &Atom::probability);
     for (const Atom& atom : atoms) {
+      const Vector within =
+          relative ? Vector(reach.min(radius * as_vector(atom.strategy).abs())) : reach;
       const auto way_from = [&](const Atom& other) -> Vector {
         return as_vector(atom.strategy) - as_vector(other.strategy);
       };
       const auto near = std::ranges::find_if(merged[player], [&](const Atom& other) {
-        return (way_from(other).abs() <= reach).all();
+        return (way_from(other).abs() <= within).all();
       });
       if (near == merged[player].end()) {
         merged[player].push_back(atom);

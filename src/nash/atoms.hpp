@@ -9,8 +9,10 @@ namespace skerry::games {
 
 int atoms_in(const Mixtures& mixtures);
 
-/// Puts one atom at the mean of those within `radius`, a share of each variable's range.
-Mixtures merge_atoms(const Match& match, const Mixtures& mixtures, double radius);
+/// Puts one atom at the mean of those within `radius`, a share of each variable's range or, if
+/// `relative`, of its value. Atoms that crowd towards zero need that.
+Mixtures merge_atoms(const Match& match, const Mixtures& mixtures, double radius,
+                     bool relative = false);
 
 /// Moves atoms and probabilities by Newton's method, until each atom is on a peak of its player's
 /// expected payoff and all of a player's peaks are as high.

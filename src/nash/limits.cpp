@@ -94,21 +94,25 @@ Vector restore(Vector point, const ConstView& lower, const ConstView& upper,
     std::vector<Tangent> tangents = tangents_at(point);
     bool met = true;
     bool nearly = true;
+    bool slight = true;
     for (Tangent& tangent : tangents) {
       const double rounding = epsilon * tangent.reach(point);
       met = met && tangent.excess() <= (tangent.equality ? 2 * rounding : 0);
       nearly = nearly && tangent.excess() <= 64 * rounding;
+      slight = slight && tangent.excess() <= 1e-6 * tangent.reach(point);
       // Aiming at the very edge may round to the wrong side for ever.
-      tangent.amount +=
-          tangent.equality ? 0 : std::ldexp(rounding, nudges) / 2 * (nudges > 0 ? 1 : 0);
+      tangent.amount += tangent.equality || nudges == 0 ? 0 : std::ldexp(rounding, nudges - 1);
     }
     if (met) {
       break;
     }
-    const Room room{lower - point, upper - point, scale};
+    // A small slip is first mended without leaving any bound, as an optimum often lies on one.
+    const auto held = (point == lower || point == upper) &&
+                      Vector::Constant(point.size(), slight && steps < 4 ? 1 : 0) > 0;
+    const Room room{held.select(0, lower - point), held.select(0, upper - point), scale};
     const Vector next =
         (point + project(tangents, 0 * point, room, max_sweeps).step).max(lower).min(upper);
-    if (!next.isFinite().all() || (!nearly && (next == point).all())) {
+    if (!next.isFinite().all() || (!slight && (next == point).all())) {
       break;
     }
     nudges += nearly ? 1 : 0;

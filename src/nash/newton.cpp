@@ -146,6 +146,16 @@ class Newton {
     return at;
   }
 
+  /// Whatever part of a small `step` would cross a bound is taken backwards, and subtracted.
+  Vector change_of_force(const Iterate& at, const Vector& step) {
+    const auto crosses = step > at.above || step < -at.below;
+    if (!crosses.any()) {
+      return force_at(moved(at.profile, step)) - at.force;
+    }
+    const Vector ahead = force_at(moved(at.profile, crosses.select(0, step)));
+    return ahead - force_at(moved(at.profile, crosses.select(-step, 0)));
+  }
+
   Vector newton_step(const Iterate& at, double gap) {
     const Vector barrier = at.floor / at.below + at.ceiling / at.above;
     const Vector target = gap / at.below - gap / at.above - at.force;
@@ -168,9 +178,7 @@ class Newton {
       before = left;
       const double step = difference_step(at.profile, direction);
       if (!std::isfinite(step) ||
-          !fit.add(direction,
-                   (force_at(moved(at.profile, step * direction)) - at.force) / step +
-                       barrier * direction,
+          !fit.add(direction, change_of_force(at, step * direction) / step + barrier * direction,
                    1e-10)) {
         break;
       }

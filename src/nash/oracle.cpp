@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "nash/atoms.hpp"
 #include "nash/limits.hpp"
@@ -18,6 +19,15 @@ namespace {
 constexpr double max_profiles = 70'000;
 constexpr int max_sharpened_unknowns = 60;
 constexpr double patience_seconds = 2;
+
+/// The radii at which atoms are merged, and whether they are relative.
+constexpr std::array<std::pair<double, bool>, 7> merges{{{0.2, false},
+                                                         {0.05, false},
+                                                         {0.2, true},
+                                                         {1e-2, false},
+                                                         {1e-2, true},
+                                                         {1e-4, false},
+                                                         {1e-9, false}}};
 
 class Oracle {
  public:
@@ -42,14 +52,22 @@ class Oracle {
   }
 
   void iterate() {
-    const int max_steps = match_.frugal ? 16 : 1000;
+    const int max_steps = match_.frugal ? 16 : (is_finite() ? 1000 : 150);
     const int patience = is_finite() ? max_steps : 25;
+    constexpr int max_failures = 4;
+    int failures = 0;
     double milestone = -lost;
     for (int steps = 0, idle = 0; !found_ && steps < max_steps && idle < patience; ++steps) {
       if (steps >= 16 && match_.work_seconds() > deadline_) {
         return;
       }
-      const auto examined = solve_and_examine(supports_);
+      auto examined = solve_and_examine(supports_);
+      if (!examined && best_ && ++failures <= max_failures) {
+        // Near duplicates have piled up, so it starts again from what the best mixtures use.
+        drop_unused(best_->mixtures, 0);
+        add_atoms(*best_);
+        examined = solve_and_examine(supports_);
+      }
       if (!examined) {
         return;
       }
@@ -89,27 +107,40 @@ class Oracle {
     std::vector<int> order(match_.players);
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](int i) { return responses.gains[i]; });
-    const double room = match_.frugal ? 200 : max_profiles / 16;
-    if (profiles_in(supports_) > room / 2 && !examined.mixtures.empty()) {
-      drop_unused(examined.mixtures, room / 2);
-    }
+    drop_unused(examined.mixtures, room() / 2);
     for (const int player : order) {
-      std::vector<Vector>& support = supports_[player];
-      const Vector move = match_.part(responses.moves, player);
-      const bool known =
-          std::ranges::any_of(support, [&](const Vector& other) { return (other == move).all(); });
-      if (responses.gains[player] > 0 && !known && profiles_in(supports_) <= room) {
-        support.push_back(move);
-        ++added_;
+      if (responses.gains[player] > 0) {
+        add(player, match_.part(responses.moves, player));
       }
     }
   }
 
+  /// And the responses to them.
+  void add_atoms(const Examined& examined) {
+    for (int player = 0; player < match_.players; ++player) {
+      for (const Atom& atom : examined.mixtures[player]) {
+        add(player, as_vector(atom.strategy));
+      }
+    }
+    grow(examined);
+  }
+
+  [[nodiscard]] double room() const { return match_.frugal ? 200 : max_profiles / 16; }
+
+  void add(int player, const Vector& strategy) {
+    std::vector<Vector>& support = supports_[player];
+    const auto same = [&](const Vector& other) { return (other == strategy).all(); };
+    if (std::ranges::none_of(support, same) && profiles_in(supports_) <= room()) {
+      support.push_back(strategy);
+      ++added_;
+    }
+  }
+
   /// The oldest go first.
-  void drop_unused(const Mixtures& mixtures, double room) {
-    for (bool dropped = true; dropped && profiles_in(supports_) > room;) {
+  void drop_unused(const Mixtures& mixtures, double most) {
+    for (bool dropped = true; dropped && profiles_in(supports_) > most;) {
       dropped = false;
-      for (int player = 0; player < match_.players && profiles_in(supports_) > room; ++player) {
+      for (int player = 0; player < match_.players && profiles_in(supports_) > most; ++player) {
         std::vector<Vector>& support = supports_[player];
         const auto unused = std::ranges::find_if(support, [&](const Vector& strategy) {
           return std::ranges::count(mixtures[player], as_list(strategy), &Atom::strategy) == 0;
@@ -124,11 +155,11 @@ class Oracle {
 
   /// Tries the simplest mixtures that these could stand for, and at last themselves.
   void finish(const Examined& rough) {
-    int atoms = 0;
-    for (const double radius : {0.2, 0.05, 1e-2, 1e-3, 1e-5, 1e-9}) {
-      const Mixtures merged = merge_atoms(match_, rough.mixtures, radius);
+    std::set<int> sizes;
+    for (const auto& [radius, relative] : merges) {
+      const Mixtures merged = merge_atoms(match_, rough.mixtures, radius, relative);
       const int unknowns = atoms_in(merged) * (1 + match_.box.size() / match_.players);
-      if (found_ || is_finite() || std::exchange(atoms, atoms_in(merged)) == atoms_in(merged) ||
+      if (found_ || is_finite() || !sizes.insert(atoms_in(merged)).second ||
           unknowns > max_sharpened_unknowns + 2 * match_.players) {
         continue;
       }
@@ -162,8 +193,8 @@ class Oracle {
       found_ = std::move(examined);
     } else if (promising || (leads && best_ && examined.regret() < best_->regret())) {
       match_.deceptive = match_.deceptive || promising;
-      examined.mixtures.clear();
-      grow(examined);
+      examined.mixtures = mixtures;
+      add_atoms(examined);
     }
   }
 
@@ -218,18 +249,22 @@ class Oracle {
       }
       finish(*examined);
       const Vector before = high - low;
-      close_in(*examined, before / (side - 1), low, high);
-      if (const bool settled = (high - low >= before / 2).all(); settled && side == finest) {
-        return;
-      } else if (settled) {  // NOLINT(readability-else-after-return)
-        side = std::min(4 * side - 3, finest);
+      const Vector& moves = examined->responses.moves;
+      const bool cramped = (moves < low || moves > high).any();
+      close_in(*examined, before * (cramped ? 0.25 : 2.0 / (side - 1)), low, high);
+      if (cramped || (high - low < before / 2).any()) {
+        continue;
       }
+      if (side == finest) {
+        return;
+      }
+      side = std::min(4 * side - 3, finest);
     }
   }
 
-  /// To a cell beyond the atoms and responses. Players with the same bounds keep the same grid, as
-  /// their ties would otherwise fall by chance.
-  void close_in(const Examined& examined, const Vector& cell, Vector& low, Vector& high) const {
+  /// To a `margin` beyond the atoms and responses. Players with the same bounds keep the same grid,
+  /// as their ties would otherwise fall by chance.
+  void close_in(const Examined& examined, const Vector& margin, Vector& low, Vector& high) const {
     Vector least = examined.responses.moves;
     Vector most = least;
     for (int player = 0; player < match_.players; ++player) {
@@ -240,12 +275,31 @@ class Oracle {
     }
     for (int k = 0; k < low.size(); ++k) {
       const auto alike = match_.lower == match_.lower[k] && match_.upper == match_.upper[k] &&
-                         least <= most[k] + cell[k] && most >= least[k] - cell[k];
-      low[k] = alike.select(least - cell, -lost).minCoeff();
-      high[k] = alike.select(most + cell, lost).maxCoeff();
+                         least <= most[k] + margin[k] && most >= least[k] - margin[k];
+      low[k] = alike.select(least - margin, -lost).minCoeff();
+      high[k] = alike.select(most + margin, lost).maxCoeff();
     }
     low = match_.clamp(low);
     high = match_.clamp(high);
+  }
+
+  /// The best mixtures, merged as far as that costs little.
+  Mixtures simplest() {
+    for (const auto& [radius, relative] : merges) {
+      Mixtures merged = merge_atoms(match_, best_->mixtures, radius, relative);
+      if (atoms_in(merged) == atoms_in(best_->mixtures)) {
+        continue;
+      }
+      merged = 2 * atoms_in(merged) > max_sharpened_unknowns
+                   ? merged
+                   : sharpen_atoms(match_, merged).value_or(merged);
+      Standoff standoff(match_, merged);
+      if (is_lawful(standoff) &&
+          standoff.examine(Effort::brief).regret() <= 1.25 * best_->regret()) {
+        return merged;
+      }
+    }
+    return best_->mixtures;
   }
 
   /// A regret that many atoms have brought low is what a density leaves. With few it must be tiny.
@@ -253,7 +307,7 @@ class Oracle {
     if (!best_ || is_pure(best_->mixtures)) {
       return std::nullopt;
     }
-    Standoff standoff(match_, best_->mixtures);
+    Standoff standoff(match_, simplest());
     const double share = atoms_in(best_->mixtures) >= 8 + match_.players ? 0.1 : 1e-4;
     const Vector most = share * standoff.stakes();
     if (!(best_->responses.gains <= most).all() || !is_lawful(standoff)) {

@@ -15,6 +15,7 @@ namespace skerry::games {
 namespace {
 
 constexpr int min_rounds = 2;
+constexpr int rounds_before_mixing = 8;
 constexpr int max_rounds = 32;
 /// The guessed work, on one core, after which no more rounds start. It is a count and no clock.
 constexpr double patience_seconds = 2;
@@ -26,9 +27,8 @@ class Solver {
  public:
   Solver(Match& match, Examiner& examiner) : match_(match), examiner_(examiner), starts_(match) {}
 
-  /// A limit that the user has set replaces the default one, once mixtures have had their turn.
+  /// Mixtures get their turn after a few rounds. If they give no answer, the rounds go on.
   std::optional<Examined> run() {
-    const Stop& stop = match_.options.stop;
     const Strategies wanted = match_.options.strategies;
     const bool pure = wanted != Strategies::mixed && !match_.no_pure_equilibrium;
     const Vector centre = starts_.centre();
@@ -36,28 +36,27 @@ class Solver {
       seek_variational(centre);
     }
     int round = 0;
-    for (; pure && !found_ && is_patient(round) && !starts_.hopeless(); ++round) {
+    for (; pure && !found_ && round < rounds_before_mixing && is_patient(round); ++round) {
       play_round(round, round == 0 ? centre : starts_.random());
     }
+    std::optional<Examined> mixed;
     if (!found_ && wanted != Strategies::pure && !starts_.hopeless()) {
-      found_ =
-          solve_mixed(match_, examiner_, examiner_.best() ? examiner_.best()->profile : centre);
+      mixed = solve_mixed(match_, examiner_, examiner_.best() ? examiner_.best()->profile : centre);
     }
-    for (; pure && !found_ && (stop.seconds || stop.evaluations); ++round) {
+    // A limit that the user has set replaces the default one.
+    const bool limited = match_.options.stop.seconds || match_.options.stop.evaluations;
+    for (; pure && !found_ && !mixed && (limited || is_patient(round)); ++round) {
       play_round(round, starts_.random());
     }
-    return std::move(found_);
+    return found_ ? std::move(found_) : std::move(mixed);
   }
 
  private:
   [[nodiscard]] bool is_patient(int round) const {
-    const Stop& stop = match_.options.stop;
-    const double spent = static_cast<double>(match_.spent());
-    const bool half_gone = (stop.seconds && match_.run.seconds() > *stop.seconds / 2) ||
-                           (stop.evaluations && spent > static_cast<double>(*stop.evaluations) / 2);
-    return round == 0 || (!match_.frugal && !half_gone &&
-                          (round < min_rounds ||
-                           (round < max_rounds && match_.work_seconds() < patience_seconds)));
+    if (starts_.hopeless() || match_.frugal) {
+      return round == 0 && !starts_.hopeless();
+    }
+    return round < min_rounds || (round < max_rounds && match_.work_seconds() < patience_seconds);
   }
 
   /// Any profile on a shared limit may be an equilibrium, so only the methods that charge all

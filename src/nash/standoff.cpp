@@ -126,6 +126,16 @@ Mixtures as_mixtures(const Match& match, const Vector& profile) {
   return mixtures;
 }
 
+void normalise(Mixture& mixture) {
+  double sum = 0;
+  for (const Atom& atom : mixture) {
+    sum += atom.probability;
+  }
+  for (Atom& atom : mixture) {
+    atom.probability /= sum;
+  }
+}
+
 bool is_pure(const Mixtures& mixtures) { return combinations(mixtures) == 1; }
 
 bool Standoff::is_affordable(const Match& match, const Mixtures& mixtures) {

@@ -14,6 +14,8 @@ using Mixtures = std::vector<Mixture>;
 /// Each player's one atom.
 Mixtures as_mixtures(const Match& match, const Vector& profile);
 bool is_pure(const Mixtures& mixtures);
+/// Makes the probabilities add up to 1.
+void normalise(Mixture& mixture);
 
 class Standoff {
  public:

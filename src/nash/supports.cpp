@@ -94,7 +94,7 @@ void sink_lost(finite::Table& table) {
 }
 
 Mixtures mixtures_of(const Supports& supports, const finite::Mixed& mixed) {
-  constexpr double dust = 1e-14;
+  constexpr double dust = 1e-11;
   Mixtures mixtures(supports.size());
   for (std::size_t player = 0; player < supports.size(); ++player) {
     for (std::size_t a = 0; a < supports[player].size(); ++a) {
@@ -102,12 +102,12 @@ Mixtures mixtures_of(const Supports& supports, const finite::Mixed& mixed) {
         mixtures[player].push_back({mixed[player][a], as_list(supports[player][a])});
       }
     }
+    normalise(mixtures[player]);
   }
   return mixtures;
 }
 
 std::optional<Mixtures> solve_within(Match& match, const Supports& supports) {
-  constexpr double max_operations = 2e9;
   // Among many players, most may have no choice.
   std::vector<int> choosers;
   for (int player = 0; player < match.players; ++player) {
@@ -119,6 +119,9 @@ std::optional<Mixtures> solve_within(Match& match, const Supports& supports) {
   if (!choosers.empty()) {
     finite::Table table = table_for(match, supports, choosers);
     sink_lost(table);
+    // Ample for a sound table. One with near duplicates would use up any allowance.
+    const double max_operations =
+        (2e7 + 100 * std::pow(profiles_in(supports), 1.5)) * (choosers.size() > 2 ? 8 : 1);
     const auto found = finite::solve(table, match.run, max_operations);
     match.checkpoint();
     if (!found) {

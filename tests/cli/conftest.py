@@ -39,6 +39,23 @@ def until(holds):
         time.sleep(0.005)
 
 
+@pytest.fixture
+def game(tmp_path):
+    """Writes a game's text to a file."""
+
+    def write(text):
+        path = tmp_path / "game.toml"
+        path.write_text(text)
+        return path
+
+    return write
+
+
+def only(result):
+    (equilibrium,) = result["equilibria"]
+    return equilibrium
+
+
 @pytest.fixture(scope="session")
 def has_gpu():
     return run("nash", TARIFF, "--device", "cuda").returncode == 0

@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 import regret
-from conftest import ROOT, TARIFF, game_path, nash
+from conftest import ROOT, TARIFF, game_path, nash, only
 
 ANSWERS = json.loads((ROOT / "tests/games/answers.json").read_text())
 SOLVABLE = [name for name, answer in ANSWERS.items() if answer["pure"]]
@@ -14,8 +14,7 @@ TRAPS = [(name, p) for name, answer in ANSWERS.items() for p in answer.get("not_
 
 
 def profile_of(result):
-    (equilibrium,) = result["equilibria"]
-    return equilibrium["profile"]
+    return only(result)["profile"]
 
 
 @pytest.mark.parametrize("name", SOLVABLE)
@@ -49,7 +48,7 @@ def test_false_equilibria_are_rejected_with_their_true_regret(name, profile, dev
 
 @pytest.mark.parametrize("name", sorted(set(ANSWERS) - set(SOLVABLE)))
 def test_a_game_with_no_pure_equilibrium_says_so(name):
-    result = nash(game_path(name), code=1)
+    result = nash(game_path(name), "--strategies", "pure", code=1)
     assert result["equilibria"] == []
     assert result["stop"] == "exhausted"
     theirs = regret.regrets(game_path(name), result["best"]["profile"])
