@@ -111,7 +111,8 @@ struct Assessment {
 };
 
 struct NashSummary : Summary {
-  std::string failure;  ///< Why a run of the game's command failed, if one did.
+  std::string failure;               ///< Why a run of the game's command failed, if one did.
+  bool no_pure_equilibrium = false;  ///< Whether it was proved that there is none.
 };
 
 /// An equilibrium, or else the profile of least regret that the search reached.

@@ -161,6 +161,9 @@ std::string as_json(const NashOutcome& outcome) {
     json["covers"] = result.covers_mixed ? "all" : "pure";
     json["continuum"] = result.continuum;
   }
+  if (result.no_pure_equilibrium) {
+    json["no_pure_equilibrium"] = true;
+  }
   if (!result.failure.empty()) {
     json["failure"] = result.failure;
   }

@@ -56,8 +56,8 @@ std::string failing_verdict(const NashOutcome& outcome) {
   if (checking) {
     return fmt::format("This is not an equilibrium: its regret is {}.", regret);
   }
-  return fmt::format("{} The least regret reached is {}.",
-                     result.complete ? "There is no pure equilibrium." : "No equilibrium found.",
+  return fmt::format("No equilibrium found. The least regret reached is {}.",
+
                      regret);
 }
 
@@ -264,6 +264,9 @@ report::Account account_of(const NashOutcome& outcome) {
   if (!outcome.result.failure.empty()) {
     account.notes.push_back("Some runs failed, and counted as the worst payoff: " +
                             outcome.result.failure);
+  }
+  if (outcome.result.no_pure_equilibrium) {
+    account.notes.emplace_back("Proved: the game has no pure equilibrium.");
   }
   account.notes.push_back(evidence_of(outcome));
   account.notes.push_back(report::effort(outcome.result, outcome.command.options.seed));

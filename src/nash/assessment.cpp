@@ -93,7 +93,8 @@ Assessment assess(const Game& game, Match& match, const Examined& examined) {
 NashSummary summarise(const Match& match, StopReason stop) {
   return {{stop, match.device, match.generations, match.spent(), match.run.seconds(),
            match.run.startup_seconds()},
-          match.objective.failure()};
+          match.objective.failure(),
+          match.no_pure_equilibrium};
 }
 
 Vector checked_profile(const Game& game, std::span<const double> profile) {

@@ -74,7 +74,7 @@ Vector accelerate_responses(Match& match, const Vector& start, const Responder& 
 Vector take_turns(Match& match, const Vector& start, std::span<const Vector> hints) {
   // Each turn prepares a context from the whole profile, so a round costs the game's size squared.
   const int max_rounds = static_cast<int>(std::min(
-      match.frugal ? 12.0 : 200.0, 2e7 / static_cast<double>(start.size()) / match.players));
+      match.frugal ? 6.0 : 200.0, 2e7 / static_cast<double>(start.size()) / match.players));
   Vector profile = made_lawful(match, start);
   std::vector<double> context(match.objective.context_size());
   Seat seat(match);

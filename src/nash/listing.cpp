@@ -77,6 +77,27 @@ void list_pure(Match& match, Examiner& examiner, const Supports& supports,
   census.complete = true;
 }
 
+/// Returns false, and adds nothing, unless the list is whole.
+bool list_mixed(Match& match, Examiner& examiner, const Supports& supports,
+                const finite::Table& table, Census& census) {
+  constexpr double max_operations = 1e9;
+  const finite::Listing listing = finite::list(table, match.run, max_operations);
+  match.checkpoint();
+  Census all{
+      .equilibria = {}, .stable = listing.stable, .complete = true, .continuum = listing.continuum};
+  for (const finite::Mixed& mixed : listing.equilibria) {
+    Standoff standoff(match, tidy_atoms(match, mixtures_of(supports, mixed)));
+    all.equilibria.push_back(is_pure(standoff.mixtures())
+                                 ? examiner.check(standoff.board().profile())
+                                 : standoff.check());
+  }
+  if (!listing.complete || !std::ranges::all_of(all.equilibria, &Examined::equilibrium)) {
+    return false;
+  }
+  census = std::move(all);
+  return true;
+}
+
 double profiles_of(const Match& match) {
   double profiles = 1;
   for (int player = 0; player < match.players; ++player) {
@@ -97,9 +118,17 @@ bool can_be_listed(const Match& match) {
 }
 
 bool list_equilibria(Match& match, Examiner& examiner, Census& census) {
+  constexpr double max_mixed_profiles = 64;
   const Supports supports = all_strategies(match);
-  list_pure(match, examiner, supports, table_of(match, supports), census);
-  return false;
+  const finite::Table table = table_of(match, supports);
+  const bool mixed = match.options.strategies != Strategies::pure &&
+                     profiles_of(match) <= max_mixed_profiles &&
+                     std::ranges::count(table.payoffs, lost) == 0 &&
+                     list_mixed(match, examiner, supports, table, census);
+  if (!mixed) {
+    list_pure(match, examiner, supports, table, census);
+  }
+  return mixed;
 }
 
 }  // namespace skerry::games

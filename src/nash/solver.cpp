@@ -2,7 +2,9 @@
 #include "nash/solver.hpp"
 
 #include <cmath>
+#include <limits>
 
+#include "nash/census.hpp"
 #include "nash/limits.hpp"
 #include "nash/methods.hpp"
 #include "nash/noise.hpp"
@@ -30,13 +32,13 @@ class Solver {
   /// Mixtures get their turn after a few rounds. If they give no answer, the rounds go on.
   std::optional<Examined> run() {
     const Strategies wanted = match_.options.strategies;
-    const bool pure = wanted != Strategies::mixed && !match_.no_pure_equilibrium;
+    const auto pure = [&] { return wanted != Strategies::mixed && !match_.no_pure_equilibrium; };
     const Vector centre = starts_.centre();
-    if (pure && match_.rules.shared > 0 && match_.rules.domains.empty()) {
+    if (pure() && match_.rules.shared > 0 && match_.rules.domains.empty()) {
       seek_variational(centre);
     }
     int round = 0;
-    for (; pure && !found_ && round < rounds_before_mixing && is_patient(round); ++round) {
+    for (; pure() && !found_ && round < rounds_before_mixing && is_patient(round); ++round) {
       play_round(round, round == 0 ? centre : starts_.random());
     }
     std::optional<Examined> mixed;
@@ -45,7 +47,7 @@ class Solver {
     }
     // A limit that the user has set replaces the default one.
     const bool limited = match_.options.stop.seconds || match_.options.stop.evaluations;
-    for (; pure && !found_ && !mixed && (limited || is_patient(round)); ++round) {
+    for (; pure() && !found_ && !mixed && (limited || is_patient(round)); ++round) {
       play_round(round, starts_.random());
     }
     return found_ ? std::move(found_) : std::move(mixed);
@@ -99,13 +101,18 @@ class Solver {
     const Responder locally = [&](const Board& board) {
       return respond_locally(board, examiner_.hints());
     };
-    const Responder globally = [](const Board& board) { return respond(board, Effort::brief); };
+    const Responder globally = [&](const Board& board) { return examiner_.respond(board); };
 
     chase(responses, [&](const Vector& x) { return find_root(x); });
     // Responses may all lie in corners, from which no method sees a repelling equilibrium.
     try_root(start);
+    if (!found_ && round == 0 && match_.options.strategies == Strategies::any &&
+        has_no_pure_equilibrium(match_, examiner_)) {
+      match_.no_pure_equilibrium = true;
+      return;
+    }
     roughly(responses, [&](const Vector& x) {
-      return accelerate_responses(match_, x, locally, match_.frugal ? 16 : 1000);
+      return accelerate_responses(match_, x, locally, match_.frugal ? 10 : 1000);
     });
     for (int i = 0; i < restarts && !found_ && !match_.frugal; ++i) {
       try_root(starts_.random());
@@ -188,7 +195,8 @@ class Solver {
   template <class Method>
   void chase(Vector from, Method method) {
     double least = -lost;
-    for (int chases = 0, failures = 0; !found_ && chases < max_chases && failures < 2; ++chases) {
+    for (int chases = 0, failures = 0;
+         !found_ && chases < (match_.frugal ? 1 : max_chases) && failures < 2; ++chases) {
       const std::optional<Vector> candidate = method(from);
       if (!candidate) {
         return;
@@ -207,21 +215,31 @@ class Solver {
 
   Vector round_off(const Vector& rough, const std::optional<Vector>& root = std::nullopt) {
     Vector best = made_lawful(match_, rough);
-    double least = examiner_.glance(best).regret();
-    const auto offer = [&](const Vector& near) {
+    const Examined first = examiner_.glance(best);
+    double least = first.regret();
+    // Between regrets that are all rounding, the rough profile's may be the less by luck.
+    const double noise = std::isfinite(least) ? 8 * std::numeric_limits<double>::epsilon() *
+                                                    first.responses.payoffs.abs().minCoeff()
+                                              : 0;
+    const auto offer = [&](const Vector& near, double slack = 0) {
       if (const Vector profile = made_lawful(match_, near); (profile != best).any()) {
-        if (const double regret = examiner_.glance(profile).regret(); regret <= least) {
+        if (const double regret = examiner_.glance(profile).regret();
+            regret <= std::max(least, slack)) {
           least = regret;
           best = profile;
         }
       }
     };
     if (root) {
-      offer(*root);
+      offer(*root, noise);
     }
-    offer(tidy_rounding(match_, rough));
+    // A rough profile's rounding must not displace an exact root.
+    const Vector base = least <= noise ? best : rough;
+    offer(tidy_rounding(match_, base));
     for (const double radius : {1e-12, 1e-9, 1e-7, 1e-5, 1e-3}) {
-      offer(tidy(match_, rough, radius * match_.range));
+      if (!match_.frugal || radius == 1e-7 || radius == 1e-3) {
+        offer(tidy(match_, base, radius * match_.range));
+      }
     }
     return best;
   }
