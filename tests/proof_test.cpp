@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <regex>
 
 #include "formula/game.hpp"
 #include "formulas.hpp"
@@ -320,6 +321,36 @@ TEST(Bounds, AreNeverBelowADenseSearch) {
   EXPECT_GT(closed, defined * 85 / 100);
 }
 
+TEST(Bounds, HoldForSumsAndProductsOfSeparateTerms) {
+  int defined = 0;
+  for (int seed = 0; seed < 300; ++seed) {
+    Random random = seeded(seed);
+    std::string first = wild(random, 2);
+    std::string second = wild(random, 2);
+    first = std::regex_replace(first, std::regex(R"(\by\b)"), "x");
+    second = std::regex_replace(second, std::regex(R"(\bx\b)"), "y");
+    const std::string text =
+        fmt::format(fmt::runtime(seed % 2 == 0 ? "sin(3*{}) - atan({}) + cos(x)"
+                                               : "(2 + sin(3*{}))*abs(tanh({}) - 0.3)*2"),
+                    first, second);
+    SCOPED_TRACE(text);
+    Compiled compiled(duo(text, "x + 2*y <= 0.5"));
+    const Values profile{-0.4, 0.45, 0.75};
+    const Verdict verdict = compiled.bound(profile, 0, {.work = 100'000});
+    std::vector<Values> tries{{profile[0], profile[1]}};
+    for (int i = 0; i < 2000; ++i) {
+      const double x = random.uniform(-2, 2);
+      tries.push_back({x, std::min(random.uniform(-2, 2), 0.25 - x / 2)});
+    }
+    const Values payoffs = test::fitness_of(compiled.game, 0, profile, tries);
+    defined += verdict.boxes > 0 ? 1 : 0;
+    for (const double payoff : payoffs) {
+      ASSERT_FALSE(std::isfinite(payoff) && payoff - payoffs[0] > verdict.bound + 1e-9);
+    }
+  }
+  EXPECT_GT(defined, 120);
+}
+
 TEST(Bounds, HoldForFamiliesRangesAndSubscripts) {
   for (int seed = 0; seed < 200; ++seed) {
     test::FormulaMaker maker(seed);
@@ -353,6 +384,7 @@ TEST(Bounds, CloseOnOptimaOfEveryKind) {
   };
   const std::string plane = "x = [0, 10], y = [0, 10]";
   const std::string space = "x = { bounds = [0, 10], size = 6 }";
+  const std::string wide = "x = { bounds = [0, 10], size = 16 }";
   const double root = std::numbers::sqrt2;
   const std::vector<Optimum> optima{
       {"x = [0, 1e9]", "x*(7 - x)", "", {3.5}},
@@ -373,6 +405,10 @@ TEST(Bounds, CloseOnOptimaOfEveryKind) {
       {space, "-sum(k in 1..6, x[k] - 1)^2 - 0.01*sum(k in 1..6, (x[k] - 1)^2)", "", Values(6, 1)},
       {space, "sum(k in 1..6, log(1 + x[k]))", "sum(k in 1..6, x[k]) == 12", Values(6, 2)},
       {space, "sum(k in 1..6, 0.5*x[k] - abs(x[k] - 3))", "", Values(6, 3)},
+      {wide, "sum(k in 1..16, 9*x[k]/(x[k] + 0.7))", "sum(k in 1..16, x[k]) <= 32", Values(16, 2)},
+      {wide, "sum(k in 1..16, cos(7*(x[k] - 3)) - (x[k] - 3)^2/9)", "", Values(16, 3)},
+      {wide, "sum(k in 1..16, x[k]*(4 - x[k]) - if(x[k] > 0, 4.5, 0))", "", Values(16, 0)},
+      {space, "0.1*prod(k in 1..6, x[k]^0.4)", "sum(k in 1..6, x[k]) <= 12", Values(6, 2)},
       {"n = { integer = [0, 1000000] }", "n*(7.2 - n)", "", {4}},
       {"n = { integer = [0, 9] }, x = [0, 9]", "n*x", "n + x <= 5.5", {3, 2.5}},
       {"c = { choice = [0.5, 1.25, 4] }", "-(c - 2.5)^2", "", {1.25}},
@@ -429,6 +465,25 @@ maximize = "q[me]*(1000 - sum(j in 1..999, q[j]))")toml");
   EXPECT_LT(compiled.prover.prove(profile).value_or(1), 1e-20);
   profile[500] = 1.001;
   EXPECT_FALSE(compiled.prover.prove(profile));
+}
+
+TEST(Circuits, ReadParametersFromBeyondThePlayersVariables) {
+  formula::GameFormulas formulas;
+  formula::Graph& g = formulas.graph;
+  const auto read = [&](formula::Space space, int offset) {
+    return g.load(g.add_array({space, offset, 1, true}), g.constant(0));
+  };
+  const formula::Id x = read(formula::Space::own, 0);
+  formulas.groups.push_back(
+      {.payoff = g.multiply(x, g.subtract(read(formula::Space::profile, 1), x))});
+  detail::Rulebook rules{};
+  rules.box.add(std::array{Bounds{0, 10}});
+  const auto circuit = Circuit::compile(formulas, rules);
+  Prover prover(*circuit);
+  EXPECT_TRUE(prover.prove(Values{3, 6}));
+  EXPECT_FALSE(prover.prove(Values{3, 8}));
+  prover.set_bounds(Values{0}, Values{3});
+  EXPECT_TRUE(prover.prove(Values{3, 8}));
 }
 
 TEST(Exclusion, NeverRulesOutAnEquilibrium) {

@@ -5,6 +5,7 @@
 
 #include "nash/local.hpp"
 #include "nash/standoff.hpp"
+#include "nash/tolerance.hpp"
 #include "proof/prover.hpp"
 
 namespace skerry::games {
@@ -31,6 +32,10 @@ long long work_for(const Match& match, int player, Effort effort) {
   return std::max(all / match.players, (effort == Effort::brief ? 1000 : 4000) * width * width);
 }
 
+Vector deviation_of(const proof::Verdict& verdict, int width) {
+  return as_vector(std::span(verdict.deviation).first(width));
+}
+
 /// Offers each deviation at its payoff in floating point. Returns whether those bear the verdicts
 /// out, which they do not where a gain lies between two doubles.
 bool offer(const Board& board, std::span<const proof::Verdict> verdicts, Responses& responses) {
@@ -46,7 +51,7 @@ bool offer(const Board& board, std::span<const proof::Verdict> verdicts, Respons
     if (verdict.gain == 0) {
       return;
     }
-    Reply reply{as_vector(std::span(verdict.deviation).first(seat.width()))};
+    Reply reply{deviation_of(verdict, seat.width())};
     reply.payoff = seat.payoff(reply.strategy);
     responses.offer(match, player, reply.strategy, reply.payoff);
     if (verdict.gain > verdict.slack) {
@@ -60,6 +65,19 @@ bool offer(const Board& board, std::span<const proof::Verdict> verdicts, Respons
     }
   });
   return borne_out;
+}
+
+/// Whether the gains would count for nothing even if floating point did show them.
+bool would_be_negligible(const Board& board, std::span<const proof::Verdict> verdicts,
+                         Responses responses) {
+  for (int player = 0; const proof::Verdict& verdict : verdicts) {
+    if (verdict.gain > verdict.slack) {
+      responses.offer(board.match, player, deviation_of(verdict, board.match.box.width(player)),
+                      responses.payoffs[player] + verdict.bound);
+    }
+    ++player;
+  }
+  return gains_are_negligible(board, responses);
 }
 
 std::optional<double> greatest_bound(std::span<const proof::Verdict> verdicts,
@@ -109,7 +127,10 @@ std::optional<double> Proofs::settle(const Board& board, Effort effort, Response
       brief_work_left_ -= verdict.work * (verdict.closed ? 1 : failure_charge);
     }
   }
-  return offer(board, verdicts, responses) ? greatest_bound(verdicts, responses) : std::nullopt;
+  const bool borne_out = offer(board, verdicts, responses);
+  const auto bound = greatest_bound(verdicts, responses);
+  return bound && (borne_out || would_be_negligible(board, verdicts, responses)) ? bound
+                                                                                 : std::nullopt;
 }
 
 std::optional<double> prove(Match& match, std::span<const Mixture> mixtures,

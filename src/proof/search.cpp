@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "proof/separation.hpp"
 #include "proof/stride.hpp"
 
 namespace skerry::proof {
@@ -11,6 +12,7 @@ namespace {
 
 /// A gain that refutes the profile need only be bounded to this share of itself.
 constexpr double gain_share = 1e-7;
+constexpr int first_separation = 4;  ///< After this many boxes.
 constexpr int max_passes = 6;
 constexpr int max_strides = 6;
 constexpr int work_of_a_box = 20;
@@ -42,7 +44,17 @@ Verdict Search::answer(const Question& question, const Terms& terms) {
   }
   heap_.clear();
   visit(std::move(root));
-  while (!heap_.empty() && heap_.front().bound > threshold() && work() < terms.work) {
+  // A bound on all cells at once, which is tried ever more rarely as the best point improves.
+  double ceiling = unbounded;
+  bool separable = std::ranges::count(question.box, false, &Interval::is_point) > 1;
+  for (long long due = first_separation; !heap_.empty() &&
+                                         std::min(ceiling, heap_.front().bound) > threshold() &&
+                                         work() < terms.work;) {
+    if (separable && verdict_.boxes >= due) {
+      due *= 3;
+      separable = separate(ceiling);
+      continue;
+    }
     std::pop_heap(heap_.begin(), heap_.end());
     Cell cell = std::move(heap_.back());
     heap_.pop_back();
@@ -51,11 +63,22 @@ Verdict Search::answer(const Question& question, const Terms& terms) {
   if (!weighed_ && verdict_.gain > verdict_.slack) {
     weigh_stake();
   }
-  const double left = std::max(stuck_, heap_.empty() ? 0 : heap_.front().bound);
+  const double left = std::min(ceiling, std::max(stuck_, heap_.empty() ? 0 : heap_.front().bound));
   verdict_.bound = std::max({verdict_.bound, left, verdict_.gain});
   verdict_.closed = left <= threshold();
   verdict_.work = work();
   return verdict_;
+}
+
+bool Search::separate(double& ceiling) {
+  const Terms terms{0, (terms_.work - work()) / 4, (threshold() - verdict_.gain) / 2};
+  const auto separated = bound_separately(question_, verdict_.deviation, terms);
+  if (separated) {
+    ceiling = std::min(ceiling, separated->bound);
+    verdict_.work += separated->work;
+    probe(separated->best);
+  }
+  return separated.has_value();
 }
 
 long long Search::work() const { return verdict_.work + over_.work + at_.work + probe_.work; }

@@ -62,6 +62,8 @@ class Search {
   [[nodiscard]] double threshold() const;
   [[nodiscard]] bool holds_best(const Cell& cell) const;
 
+  /// Lowers `ceiling`. Returns false if the payoff is not of the kind for that.
+  bool separate(double& ceiling);
   void visit(Cell cell);
   /// Each of these returns whether the cell is still in doubt.
   bool enclose(Cell& cell);
