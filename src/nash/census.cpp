@@ -20,7 +20,7 @@ namespace {
 constexpr long long exclusion_work = 20'000'000;
 constexpr long long brief_exclusion_work = 300'000;
 /// The guessed work, on one core, after which no more starts are made. It is a count and no clock.
-constexpr double patience_seconds = 4;
+constexpr double patience_seconds = 2;
 constexpr int max_small_variables = 12;
 constexpr int max_responding_variables = 200;
 constexpr int max_chases = 4;
@@ -42,7 +42,8 @@ class Surveyor {
   void run() {
     const Vector centre = starts_.centre();
     by_newton(centre);
-    if (census_.equilibria.empty()) {
+    bool responses_pay = census_.equilibria.empty();
+    if (responses_pay) {
       by_responses(centre);
     }
     census_.complete = !census_.continuum && exclude();
@@ -51,8 +52,11 @@ class Surveyor {
       const std::size_t before = census_.equilibria.size();
       const Vector from = next_start(start);
       by_newton(from);
-      if (is_large() ? census_.equilibria.empty() : start % 2 == 1 || start < 8) {
+      // Responses cost far more than Newton's method, so they come often only once they have paid.
+      const std::size_t by_roots = census_.equilibria.size();
+      if (by_roots == 0 || (!is_large() && (responses_pay || start <= 4 || start % 7 == 0))) {
         by_responses(from);
+        responses_pay = responses_pay || census_.equilibria.size() > by_roots;
       }
       if (start % 16 == 8 && census_.equilibria.empty()) {
         by_regret(from);
@@ -96,26 +100,34 @@ class Surveyor {
     return made_lawful(match_, profile);
   }
 
-  /// Of the profiles that `rough` may stand for, the one of least regret. Between equals the
-  /// rounder wins, unless it is far enough off to be another equilibrium.
-  Vector sharpen(const Vector& rough, const std::optional<Vector>& root) {
-    std::vector<Vector> rivals{tidy_rounding(match_, root.value_or(rough))};
-    for (const double radius : {1e-12, 1e-9, 1e-7, 1e-5, 1e-3}) {
-      rivals.push_back(tidy(match_, rough, radius * match_.range));
-    }
+  /// The greatest gain at a glance, beyond the rounding of its payoff.
+  double regret_of(const Vector& profile) {
+    const Responses responses = examiner_.glance(profile).responses;
+    const Vector noise = 64 * proof::epsilon * responses.payoffs.abs();
+    return responses.gains.isFinite().all() ? (responses.gains - noise).max(0).maxCoeff() : -lost;
+  }
+
+  /// A small regret can leave a position wrong in its fourth digit. So a root nearby or a round
+  /// number takes its place, if it is no worse.
+  Vector sharpen(const Vector& rough) {
     Vector best = made_lawful(match_, rough);
-    double least = examiner_.glance(best).regret();
-    for (const Vector& near : rivals) {
+    double least = regret_of(best);
+    // One that is only as good must be near, or it may be another equilibrium.
+    const auto offer = [&](const Vector& near, double most) {
       const Vector rival = made_lawful(match_, near);
-      if ((rival == best).all() || ((rival - rough).abs() > 2e-3 * match_.range).any()) {
-        continue;
-      }
-      const double regret = examiner_.glance(rival).regret();
-      if (regret < least ||
-          (regret == least && ((rival - best).abs() <= 1e-7 * match_.range).all())) {
+      const double far = ((rival - best).abs() / match_.range).maxCoeff();
+      const double regret = far > 0 && far < 2e-3 ? regret_of(rival) : -lost;
+      if (regret < least || (regret == least && far <= most)) {
         least = regret;
         best = rival;
       }
+    };
+    if (const auto root = solve_first_order(match_, best)) {
+      offer(tidy_rounding(match_, *root), 1e-6);
+    }
+    const Vector before = best;
+    for (const double radius : {1e-12, 1e-9, 1e-7, 1e-5, 1e-3}) {
+      offer(tidy(match_, before, radius * match_.range), std::min(radius / 100, 1e-7) + 1e-14);
     }
     return best;
   }
@@ -136,8 +148,7 @@ class Surveyor {
           })) {
         return;
       }
-      const Vector candidate =
-          sharpen(*found, variational ? std::nullopt : solve_first_order(match_, *found));
+      const Vector candidate = sharpen(*found);
       if (roll_.offer(candidate, variational) != Roll::Outcome::refuted) {
         return;
       }
@@ -167,19 +178,15 @@ class Surveyor {
   void by_regret(const Vector& start) {
     if (is_small() && !match_.frugal &&
         (match_.rules.limits.empty() || match_.box.size() == match_.players)) {
-      roll_.offer(sharpen(minimize_regret(match_, start, examiner_.hints()), std::nullopt), false);
+      roll_.offer(sharpen(minimize_regret(match_, start, examiner_.hints())), false);
     }
   }
 
   /// A speck is right to about eight digits, which is too few on a kink.
   void inspect(const Vector& speck) {
-    const auto near = [&](const std::optional<Vector>& found) {
-      return found && roll_.coincide(speck, *found) ? found : std::nullopt;
-    };
-    const auto root = near(solve_first_order(match_, speck));
-    if (roll_.offer(sharpen(speck, root), root.has_value()) == Roll::Outcome::refuted) {
+    if (roll_.offer(sharpen(speck), false) == Roll::Outcome::refuted) {
       const Responder globally = [&](const Board& board) { return examiner_.respond(board); };
-      roll_.offer(sharpen(accelerate_responses(match_, speck, globally, 40), std::nullopt), false);
+      roll_.offer(sharpen(accelerate_responses(match_, speck, globally, 40)), false);
     }
   }
 

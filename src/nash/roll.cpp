@@ -73,7 +73,7 @@ bool Roll::is_known(const Vector& candidate) const {
       return false;
     }
   }
-  // Shares that no even spacing of equilibria has.
+  // The share is one that no even spacing of equilibria has.
   return distance(candidate, nearest, unit) < blur &&
          looks_settled(made_lawful(match_, nearest + 0.382 * (candidate - nearest)), false);
 }
@@ -83,7 +83,7 @@ bool Roll::is_known(const Vector& candidate) const {
 std::optional<double> Roll::neighbour(const Vector& equilibrium, const Vector& step,
                                       double most) const {
   const Vector unit = scales_of(match_, equilibrium);
-  const double least = (step.abs() / unit).maxCoeff() / 50;
+  const double least = (step.abs() / unit).maxCoeff() / 10;
   const auto how_far = [&](const Vector& other) {
     const double far = distance(other, equilibrium, unit);
     return far > least && far < most && looks_settled(other, true) ? std::optional(far)
@@ -124,7 +124,18 @@ bool Roll::lies_on_continuum(const Vector& equilibrium) const {
   return false;
 }
 
-Roll::Outcome Roll::offer(const Vector& candidate, bool variational) {
+/// Sizes shrink towards zero, so where responses touch there, all that is near would seem a
+/// continuum.
+Vector Roll::at_origin_if_alike(const Vector& candidate) const {
+  const Vector origin = match_.clamp(0 * candidate);
+  const bool alike = distance(candidate, origin, match_.range) < 1e-4 &&
+                     (candidate != origin).any() && looks_settled(origin, true) &&
+                     looks_settled(match_.clamp(0.382 * candidate), false);
+  return alike ? origin : candidate;
+}
+
+Roll::Outcome Roll::offer(const Vector& profile, bool variational) {
+  const Vector candidate = at_origin_if_alike(profile);
   if (is_full() || is_known(candidate)) {
     return Outcome::known;
   }

@@ -19,7 +19,7 @@ class Roll {
 
   /// Checks a candidate unless it is known, and lists it if it passes. Of those on continua, it
   /// lists a few that are `variational` and a few that are not.
-  Outcome offer(const Vector& candidate, bool variational);
+  Outcome offer(const Vector& profile, bool variational);
 
   [[nodiscard]] bool is_full() const;
   [[nodiscard]] const std::vector<std::vector<double>>& profiles() const { return profiles_; }
@@ -32,6 +32,7 @@ class Roll {
  private:
   /// At a glance: within the tolerance, or `exactly` within rounding.
   [[nodiscard]] bool looks_settled(const Vector& profile, bool exactly) const;
+  [[nodiscard]] Vector at_origin_if_alike(const Vector& candidate) const;
   [[nodiscard]] bool is_known(const Vector& candidate) const;
   [[nodiscard]] std::optional<double> neighbour(const Vector& equilibrium, const Vector& step,
                                                 double most) const;

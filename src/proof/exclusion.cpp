@@ -24,6 +24,7 @@ struct Cell {
   Point responses{};       ///< Each player's to the centre of this cell, or of one around it.
   unsigned responded = 0;  ///< A bit for each player who gained there.
   int depth = 0;
+  double share = 1;        ///< Of all the work, if every cell were as hard as its sibling.
   int next_responses = 0;  ///< The depth at which they are found again.
 };
 
@@ -62,7 +63,12 @@ class Excluder {
       }
       Cell cell = std::move(stack_.back());
       stack_.pop_back();
-      if (work() > exclusion_.work || (narrow(cell) && !split(cell) && !inspect(cell))) {
+      const bool in_doubt = narrow(cell);
+      if (in_doubt && split(cell)) {
+        continue;
+      }
+      done_ += cell.share;
+      if ((in_doubt && !inspect(cell)) || (!stack_.empty() && is_hopeless())) {
         return false;
       }
     }
@@ -78,6 +84,13 @@ class Excluder {
       sum += enclosure.work;
     }
     return sum;
+  }
+
+  /// Among few variables it goes on regardless, as it also finds equilibria that starts miss.
+  [[nodiscard]] bool is_hopeless() const {
+    const double spent = static_cast<double>(work()) / static_cast<double>(exclusion_.work);
+    const bool lagging = (size_ > 3 && !doubts_.empty()) || (size_ > 5 && done_ < spent / 30);
+    return spent > (lagging ? 0.1 : 1);
   }
 
   [[nodiscard]] Interval near(double value, int k, double times) const {
@@ -133,7 +146,9 @@ class Excluder {
         if (cell.box[k] = snap(cell.box[k], circuit_.domains[k]); cell.box[k].empty()) {
           return false;
         }
-        shrunk |= cell.box[k].width() < 0.6 * wider[k].width() && !is_speck(wider[k], k);
+        shrunk |=
+            cell.box[k].width() < 0.6 * wider[k].width() &&
+            wider[k].width() > 64 * epsilon * (wider[k].magnitude() + 1e-6 * bounds_[k].width());
       }
       if (pass == 1 && shares_a_box(cell)) {
         return false;
@@ -273,6 +288,7 @@ class Excluder {
       }
       const Step& step = circuit_.whole.steps[traits.culprit];
       if (step.gate >= Gate::floor && is_straight(over_, step.c, sides(cell.box))) {
+        cell.share /= 2;
         for (const Case& added : cases_of(step, gap_left(over_, cell.cases, step.c))) {
           if (auto cases = with_case(cell.cases, added)) {
             stack_.push_back(cell);
@@ -294,6 +310,7 @@ class Excluder {
     const auto parts = side < 0 ? std::nullopt : halves(cell.box[side], circuit_.domains[side]);
     if (parts) {
       ++cell.depth;
+      cell.share /= 2;
       for (const Interval part : {parts->second, parts->first}) {
         cell.box[side] = part;
         stack_.push_back(cell);
@@ -337,6 +354,7 @@ class Excluder {
   std::vector<Cell> stack_;
   Profiles doubts_;
   long long work_ = 0;
+  double done_ = 0;  ///< The shares of the cells that are settled.
 };
 
 }  // namespace

@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from conftest import ROOT, game_path, nash
+from conftest import ROOT, game_path, nash, run
 from numpy.polynomial import Polynomial
 from scipy.optimize import brentq
 
@@ -94,6 +94,13 @@ def test_close_and_narrow_equilibria_are_told_apart(tmp_path):
     assert result["complete"]
 
 
+def test_responses_that_touch_make_one_equilibrium_and_no_continuum(tmp_path):
+    players = [("x", [-1, 1], "-(x - y + y^3)^2"), ("y", [-1, 1], "-(y - x)^2")]
+    result = nash(write(tmp_path, players), "--all")
+    assert profiles(result) == pytest.approx(np.zeros((1, 2)), abs=1e-4)
+    assert not result["continuum"]
+
+
 def test_integers_and_reals_together(tmp_path):
     players = [("n", "{ integer = [0, 4] }", "-(n - y)^2"), ("y", [0, 9], "-(y - 0.8*n - 0.05)^2")]
     result = nash(write(tmp_path, players), "--all")
@@ -151,8 +158,13 @@ def test_games_that_are_not_concave_against_their_composed_responses(seeds, tmp_
         roots = [brentq(gap, *grid[i : i + 2]) for i in np.flatnonzero(gaps[1:] * gaps[:-1] < 0)]
         fixed = [x for x in (-1, *roots, 1) if abs(gap(x)) < 1e-9]
         players = [("x", [-1, 1], one.text("x", "y")), ("y", [-1, 1], two.text("y", "x"))]
-        options = ["--all", "--strategies", "pure", "--seed", seed]
-        result = nash(write(tmp_path, players), *options, code=0 if fixed else 1)
+        game = write(tmp_path, players)
+        done = run("nash", game, "--all", "--strategies", "pure", "--seed", seed, "--json")
+        result = json.loads(done.stdout)
+        found = [each["profile"]["x"] for each in result["equilibria"]]
+        # The grid misses a root that is close to a jump, so those are checked one by one.
+        missed = [x for x in found if abs(gap(x)) < 1e-9 and not np.isclose(x, fixed).any()]
+        fixed = sorted(fixed + missed)
         assert_same(profiles(result), [[x, two.response(x)] for x in fixed])
         assert result["complete"]
         for x, each in zip(fixed, result["equilibria"], strict=True):
