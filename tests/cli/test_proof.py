@@ -52,7 +52,7 @@ def test_a_spike_refutes_the_broad_hill(shape, tmp_path):
 
 
 @pytest.mark.parametrize("shape", SPIKES)
-@pytest.mark.parametrize("slope", [0])
+@pytest.mark.parametrize("slope", [0, 0.1])
 def test_the_equilibrium_on_a_spike_is_found(shape, slope, tmp_path):
     spike = SPIKES[shape].format(at=f"7.123456789 - {slope}*y")
     game = duel(tmp_path, f"exp(-(x - 2)^2/8) + {spike}", "-(y - 0.5*x - 1)^2")
