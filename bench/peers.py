@@ -15,9 +15,8 @@ from scipy import optimize
 jax.config.update("jax_enable_x64", True)
 
 
-def jax_cost(player: dict[str, Any], names: list[str], parameters: dict[str, float]) -> Any:
-    """A player's cost as a function of the profile. It reads only this project's own games."""
-    text = player["minimize"] if "minimize" in player else f"-({player['maximize']})"
+def jax_function(text: str, names: list[str], parameters: dict[str, float]) -> Any:
+    """A formula as a function of the profile. It reads only this project's own games."""
     code = compile(re.sub(r"\bif\(", "where(", text.replace("^", "**")), "payoff", "eval")
     scope = {**vars(jnp), "min": jnp.minimum, "max": jnp.maximum, **parameters}
     return lambda x: eval(code, {**scope, **dict(zip(names, x, strict=True))})
@@ -31,9 +30,24 @@ def nashopt(path: Path) -> tuple[dict[str, float], float, float]:
     players = list(game["players"].values())
     bounds = {name: pair for player in players for name, pair in player["variables"].items()}
     lower, upper = np.array(list(bounds.values()), float).T
-    costs = [jax_cost(player, list(bounds), game.get("parameters", {})) for player in players]
+    read = functools.partial(
+        jax_function, names=list(bounds), parameters=game.get("parameters", {})
+    )
+    costs = [read(p["minimize"] if "minimize" in p else f"-({p['maximize']})") for p in players]
+    tests = game.get("shared_constraints", []) + [
+        c for p in players for c in p.get("constraints", [])
+    ]
+    sides = [re.split("(<=|>=)", test) for test in tests]
+    amounts = [read(f"{1 if sign == '<=' else -1}*(({a}) - ({b}))") for a, sign, b in sides]
+    limits = {
+        "g": lambda x: jnp.array([g(x) for g in amounts]),
+        "ng": len(amounts),
+        "variational": True,
+    }
     sizes = [len(player["variables"]) for player in players]
-    problem, building = timed(lambda: GNEP(sizes, costs, lb=lower, ub=upper))
+    problem, building = timed(
+        lambda: GNEP(sizes, costs, lb=lower, ub=upper, **(limits if tests else {}))
+    )
     runs = [timed(lambda: problem.solve((lower + upper) / 2, verbose=0)) for _ in range(6)]
     answer = np.clip(np.nan_to_num(runs[0][0].x), lower, upper)
     profile = dict(zip(bounds, answer.tolist(), strict=True))

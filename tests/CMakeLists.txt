@@ -4,7 +4,7 @@ include(GoogleTest)
 set(gtest GTest::gmock GTest::gtest_main)
 
 add_executable(unit_tests
-  formula_property_test.cpp formula_test.cpp game_file_test.cpp gpu_formula_test.cpp
+  black_box_test.cpp formula_property_test.cpp formula_test.cpp game_file_test.cpp gpu_formula_test.cpp
   io_test.cpp kernel_test.cpp nash_test.cpp problem_file_test.cpp search_test.cpp)
 target_link_libraries(unit_tests PRIVATE skerry skerry_internal ${gtest})
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)

@@ -4,6 +4,7 @@
 #include "cuda/compiler.hpp"
 #include "cuda/shape.hpp"
 #include "formula/objective.hpp"
+#include "nash/graded.hpp"
 #include "random_formula.hpp"
 #include "skerry/nash.hpp"
 #include "support.hpp"
@@ -104,6 +105,40 @@ minimize = "sum(k in 1..70, (x[me][k] - sum(j in 1..3, x[j][k])/k)^2)"
 )toml");
 }
 
+/// Every kind of variable and of limit. Its payoffs have many peaks, so a search's path shows.
+Game bound_game(int size) {
+  return Game::parse(fmt::format(R"toml(
+shared_constraints = ["sum(j in 1..2, n[j] + x[j][1]) + z <= 9"]
+parameters.worth = [3, 1, 4, 1, 5, 9, 2, 6]
+[players.p]
+count = 2
+variables = {{ x = {{ bounds = [0, 2], size = {0} }}, n = {{ integer = [1, "6 + me"] }}, c = {{ choice = [0.5, 7, 2] }} }}
+maximize = "worth[n[me]] + sum(k in 1..{0}, mod(91*x[me][k]*c[me] + z, 1))"
+constraints = ["x[me][2] + x[me][3] == 1", "c[me]*x[me][1] < 3"]
+[players.q]
+variables.z = [0, 5]
+maximize = "mod(37*z, 1) + z"
+)toml",
+                                 size));
+}
+
+/// The islands' champions alone, as polishing would hide any difference between them.
+std::vector<double> graded_champions(const Game& game, Device device) {
+  games::Match match(game, {});
+  games::Board board(match);
+  board.set(match.lower);
+  const games::Graded graded(board);
+  const Options options{
+      .islands = 2, .population = 64, .algorithm = Algorithm::both, .stop = {.generations = 30}};
+  const detail::Search search(options, game.box().offsets, false);
+  const detail::RealProblem problem = graded.problem(Precision::f64);
+  const auto backend = detail::make_real_islands(search, problem, device, match.run);
+  const detail::Snapshot end = detail::drive(search, *backend, match.run, {});
+  std::vector<double> all(end.profile<double>(1).begin(), end.profile<double>(1).end());
+  all.insert(all.end(), {end.fitness({0, 0}), end.fitness({1, 1}), end.fitness({2, 0})});
+  return all;
+}
+
 Variant in_shared_memory() {
   return {variants()[0].options, Precision::f64, true, Lodging::shared};
 }
@@ -138,6 +173,18 @@ TEST_F(Nvrtc, CompilesEveryShapeOfKernelForSm90) {
     expect_compiles(random_game(++seed), variant);
   }
   expect_compiles(wide_game(), in_shared_memory());
+}
+
+TEST_F(Nvrtc, CompilesLimitsAndWholeNumbers) {
+  expect_compiles(bound_game(3), variants()[0]);
+  expect_compiles(bound_game(70), {variants()[0].options, Precision::f64, false, Lodging::shared});
+}
+
+TEST_F(Gpu, GradesLimitsAndWholeNumbersAsTheCpuDoes) {
+  for (const int size : {3, 70}) {
+    EXPECT_EQ(graded_champions(bound_game(size), Device::cuda),
+              graded_champions(bound_game(size), Device::cpu));
+  }
 }
 
 TEST_F(Nvrtc, CompilesEveryFunctionInBothPrecisions) {

@@ -39,7 +39,7 @@ struct NashOptions {
   int threads = 0;
   Method method = Method::automatic;
   Strategies strategies = Strategies::any;
-  /// How many samples of a noisy payoff are averaged: by default 1,000, or 8 if it is costly.
+  /// How many samples of a noisy payoff are averaged: by default 1,000, or 4 if it is costly.
   std::optional<int> samples{};
   /// A gain is negligible below this share of what is at stake near the profile.
   double tolerance = 1e-8;

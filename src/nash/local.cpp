@@ -134,9 +134,11 @@ void scan_variable(Seat& seat, Reply& reply, int k, std::span<const double> land
     // On a smooth peak the payoff is flat to rounding long before the reach runs out.
     const bool flat = std::max(std::abs(payoffs.front() - before),
                                std::abs(payoffs.back() - before)) <= epsilon * std::abs(before);
-    const bool at_bound = reply.strategy[k] == lower || reply.strategy[k] == upper;
-    const bool enough = match.frugal && gap < (at_bound ? 1e-4 * (upper - lower)
-                                                        : 1e-11 * std::abs(reply.strategy[k]));
+    const double at = reply.strategy[k];
+    const double precision = at == lower || at == upper
+                                 ? 1e-4 * (upper - lower)
+                                 : (match.rules.noisy ? 1e-4 : 1e-11) * std::abs(at);
+    const bool enough = match.frugal && gap < precision;
     reach = flat || enough ? 0 : gap;
   }
 }

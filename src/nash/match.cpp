@@ -19,11 +19,18 @@ std::shared_ptr<const detail::Payoffs> first_draw(const detail::Rulebook& rules,
 
 }  // namespace
 
-Match::Match(const std::shared_ptr<Ledger>& ledger, const NashOptions& the_options,
-             const detail::Rulebook& the_rules, std::shared_ptr<const detail::Payoffs> payoffs)
+Match::Ledger::Ledger(const NashOptions& given, bool noisy)
+    : options(given), run(given.threads, given.stop), max_evaluations(given.stop.evaluations) {
+  detail::require_within("tolerance", options.tolerance, 0, 1);
+  // Digits beyond these would only fit the samples' luck.
+  options.tolerance = std::max(options.tolerance, noisy ? 1e-4 : 0);
+}
+
+Match::Match(const std::shared_ptr<Ledger>& ledger, const detail::Rulebook& the_rules,
+             std::shared_ptr<const detail::Payoffs> payoffs)
     : ledger_(ledger),
-      payoffs_(payoffs ? std::move(payoffs) : first_draw(the_rules, the_options, ledger->run)),
-      options(the_options),
+      payoffs_(payoffs ? std::move(payoffs) : first_draw(the_rules, ledger->options, ledger->run)),
+      options(ledger->options),
       rules(the_rules),
       box(rules.box),
       objective(*payoffs_),
@@ -39,14 +46,13 @@ Match::Match(const std::shared_ptr<Ledger>& ledger, const NashOptions& the_optio
       out_of_evaluations(ledger->out_of_evaluations) {}
 
 Match::Match(const Game& game, const NashOptions& the_options)
-    : Match(std::make_shared<Ledger>(the_options), the_options, game.rules(), nullptr) {
-  detail::require_within("tolerance", options.tolerance, 0, 1);
+    : Match(std::make_shared<Ledger>(the_options, game.rules().noisy), game.rules(), nullptr) {
   ledger_->original = &objective;
 }
 
 Match::Match(Match& parent, const detail::Rulebook& the_rules,
              std::shared_ptr<const detail::Payoffs> payoffs)
-    : Match(parent.ledger_, parent.options, the_rules, std::move(payoffs)) {
+    : Match(parent.ledger_, the_rules, std::move(payoffs)) {
   deceptive = parent.deceptive;
 }
 
@@ -143,7 +149,7 @@ int samples_of(const detail::Rulebook& rules, const NashOptions& options) {
   if (options.samples && !rules.noisy) {
     throw Error("samples are for noisy payoffs, and this game's are not");
   }
-  const int samples = options.samples.value_or(rules.costly ? 8 : 1000);
+  const int samples = options.samples.value_or(rules.costly ? 4 : 1000);
   detail::require_within("samples", samples, 1, 10'000'000);
   return rules.noisy ? samples : 1;
 }

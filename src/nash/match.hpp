@@ -35,9 +35,9 @@ struct Halt {
 class Match {
   /// What a game shares with those that are derived from it.
   struct Ledger {
-    explicit Ledger(const NashOptions& options)
-        : run(options.threads, options.stop), max_evaluations(options.stop.evaluations) {}
+    Ledger(const NashOptions& given, bool noisy);
 
+    NashOptions options;
     detail::Run run;
     std::optional<std::uint64_t> max_evaluations;
     std::atomic<std::uint64_t> evaluations = 0;
@@ -113,8 +113,8 @@ class Match {
   bool no_pure_equilibrium = false;  ///< Whether that has been proved.
 
  private:
-  Match(const std::shared_ptr<Ledger>& ledger, const NashOptions& options,
-        const detail::Rulebook& rules, std::shared_ptr<const detail::Payoffs> payoffs);
+  Match(const std::shared_ptr<Ledger>& ledger, const detail::Rulebook& rules,
+        std::shared_ptr<const detail::Payoffs> payoffs);
 };
 
 /// How many samples a noisy payoff is the mean of.

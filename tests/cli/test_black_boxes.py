@@ -42,6 +42,7 @@ def test_a_shared_constraint_on_an_output(game):
     assert found["shadow_prices"][0]["price"] == pytest.approx(40, rel=1e-6)
 
 
+@pytest.mark.slow
 def test_a_command_with_no_pure_equilibrium(game):
     path = game(with_awk("print ($2 - $4)^2, -($2 - $4)^2", pair("[-1, 1]")))
     found = only(nash(path))
