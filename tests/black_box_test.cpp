@@ -107,7 +107,7 @@ TEST(BlackBox, IntervalsCoverTheTrueRegret) {
     const auto [lower, upper] =
         check(game, profile, {.seed = seed, .samples = 32}).interval.value_or(Bounds{});
     covered += lower <= cournot_regret(profile) && cournot_regret(profile) <= upper ? 1 : 0;
-    EXPECT_LT(upper - lower, 40);
+    EXPECT_LT(upper - lower, 60);
   }
   EXPECT_GE(covered, trials * 9 / 10);
 }

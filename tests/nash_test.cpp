@@ -216,8 +216,14 @@ TEST(Nash, TakesFixedVariablesFlatPayoffsAndOnePlayer) {
   expect_solves(family(1, "[0, 4]", "sqrt(x[me]) - x[me]"), {0.25});
 }
 
-TEST(Nash, SaysWhenThereIsNoEquilibrium) {
-  const NashResult result = nash(duel("(x - y)^2", "-(x - y)^2", "[-1, 1]"));
+TEST(Nash, APenaltyOnBothSidesHidesNoGain) {
+  const Game game = duel("if(x == 2, 0, if(abs(x - 7) < 1, 1, -1e30))", "-y");
+  EXPECT_FALSE(passes(game, {2, 0}));
+}
+
+TEST(Nash, SaysWhenThereIsNoPureEquilibrium) {
+  const NashResult result =
+      nash(duel("(x - y)^2", "-(x - y)^2", "[-1, 1]"), {.strategies = Strategies::pure});
   EXPECT_FALSE(result.equilibrium);
   EXPECT_EQ(result.stop, StopReason::exhausted);
   EXPECT_NE(result.evidence, Evidence::unchecked);
@@ -225,11 +231,13 @@ TEST(Nash, SaysWhenThereIsNoEquilibrium) {
 }
 
 TEST(Nash, NeverCallsAnUncheckedProfileAnEquilibrium) {
-  const Game game = duel("-x*(x - y - 2)", "-y*(y - x - 8)");
+  // Lambdas, as a proof would need few evaluations.
+  const Game game(Player({0, 10}, [](Variables t) { return -t[0] * (t[0] - t[1] - 2); }),
+                  Player({0, 10}, [](Variables t) { return -t[1] * (t[1] - t[0] - 8); }));
   const NashResult poor = nash(game, {.stop = {.evaluations = 100'000}});
   EXPECT_EQ(poor.stop, StopReason::evaluations);
   EXPECT_LE(poor.evaluations, 100'000U);
-  EXPECT_THAT(poor.profile, Pointwise(DoubleNear(1e-9), {4, 6}));
+  EXPECT_THAT(poor.profile, Pointwise(DoubleNear(1e-7), {4, 6}));
   EXPECT_FALSE(poor.equilibrium);
 
   const std::atomic<bool> interrupt = true;

@@ -24,7 +24,9 @@ class Conditions final : public Field {
     };
     lower = joined(match.lower, 0 * scales);
     upper = joined(match.upper, far * scales);
-    range = joined(match.range, scales);
+    // A bound that stands for infinity says nothing of a variable's scale.
+    const double size = std::max(start.abs().maxCoeff(), 1.0);
+    range = joined((match.range > far * size).select(100 * size, match.range), scales);
     for (int k = 0; k < std::ssize(match.rules.domains); ++k) {
       if (match.rules.discrete(k)) {
         lower[k] = upper[k] = start[k];

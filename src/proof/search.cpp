@@ -335,7 +335,8 @@ void Search::weigh_stake() {
   for (std::size_t k = 0; k < width_; ++k) {
     const Interval side = question_.box[k];
     const double x = question_.start[k];
-    const double size = x == 0 ? 1e-3 * side.width() : std::min(std::abs(x), side.width());
+    const double size =
+        x == 0 ? 1e-3 * std::min(side.width(), 1.0) : std::min(std::abs(x), side.width());
     for (const double share : {-0.1, 0.1}) {
       Sides moved = sides_at(question_.start);
       moved[k] = point(side.nearest(x + share * size));
@@ -347,8 +348,7 @@ void Search::weigh_stake() {
     }
   }
   if (stake < unbounded) {
-    verdict_.slack +=
-        terms_.tolerance * std::min(stake, question_.payoff.magnitude()) + epsilon * stake;
+    verdict_.slack += terms_.tolerance * std::min(stake, question_.payoff.magnitude());
   }
 }
 
