@@ -12,24 +12,58 @@ namespace skerry::games {
 namespace {
 
 // Work is counted in units of about 10 ns.
-constexpr long long all_brief_work = 30'000'000;
+constexpr long long wasted_brief_work = 3'000'000;
 constexpr long long mixed_work = 20'000'000;
 
-/// A brief attempt that does not close is charged this many times over.
-constexpr int failure_charge = 10;
 constexpr int max_open_players = 4;
 
-std::unique_ptr<const proof::Circuit> compile(const Match& match) {
-  const formula::GameFormulas* formulas = match.objective.formulas();
-  return formulas == nullptr ? nullptr : proof::Circuit::compile(*formulas, match.rules);
+/// A player's share. It is in step with the search that a proof saves.
+long long work_for(const Match& match, const proof::Circuit& circuit, int player, Effort effort) {
+  const long long width = match.box.width(player);
+  const long long steps = 4 + std::ssize(circuit.players[player - circuit.first].steps);
+  return effort == Effort::brief
+             ? std::max(100'000 * width / match.players, 150 * steps * width * width)
+             : std::max(1'000'000 * std::min(width * width, 16LL) / match.players,
+                        600 * steps * width * width);
 }
 
-/// A player's share. It is in step with the search that a proof saves.
-long long work_for(const Match& match, int player, Effort effort) {
-  const long long width = match.box.width(player);
-  const long long all =
-      effort == Effort::brief ? 100'000 * width : 1'000'000 * std::min(width * width, 16LL);
-  return std::max(all / match.players, (effort == Effort::brief ? 1000 : 4000) * width * width);
+/// Returns false if it stopped early, as too many of the circuit's players stayed open.
+bool bound_part(const proof::Circuit& circuit, proof::Prover& prover, const Board& board,
+                Effort effort, std::span<proof::Verdict> verdicts) {
+  Match& match = board.match;
+  prover.set({board.profile().data(), static_cast<std::size_t>(board.profile().size())});
+  int open_left = effort == Effort::brief ? 1 : max_open_players;
+  for (int player = circuit.first;
+       player < circuit.end() && open_left > 0 && !match.run.must_halt(); ++player) {
+    verdicts[player] = prover.bound(
+        player, proof::Terms{match.options.tolerance, work_for(match, circuit, player, effort)});
+    match.evaluations += verdicts[player].boxes;
+    open_left -= verdicts[player].closed ? 0 : 1;
+  }
+  return open_left > 0;
+}
+
+/// A game too long to keep written out is compiled anew for each proof, `size` players at a time.
+/// That is still far quicker than searching it.
+void bound_rest(int size, const Board& board, Effort effort, std::span<proof::Verdict> verdicts) {
+  constexpr double nanoseconds_each = 1e7;
+  Match& match = board.match;
+  match.run.parallel(
+      (match.players - 1) / size, nanoseconds_each,
+      [&](std::size_t begin, std::size_t end, int /*worker*/) {
+        for (auto part = static_cast<int>(begin) + 1; part <= static_cast<int>(end); ++part) {
+          const int last = std::min((part + 1) * size, match.players);
+          for (int next = part * size; next < last && !match.run.must_halt();) {
+            const auto circuit =
+                proof::Circuit::compile_part(*match.objective.formulas(), match.rules, next, last);
+            if (!circuit) {
+              break;
+            }
+            proof::Prover prover(*circuit);
+            next = bound_part(*circuit, prover, board, effort, verdicts) ? circuit->end() : last;
+          }
+        }
+      });
 }
 
 Vector deviation_of(const proof::Verdict& verdict, int width) {
@@ -55,10 +89,12 @@ bool offer(const Board& board, std::span<const proof::Verdict> verdicts, Respons
     reply.payoff = seat.payoff(reply.strategy);
     responses.offer(match, player, reply.strategy, reply.payoff);
     if (verdict.gain > verdict.slack) {
-      if (reply.payoff == lost || verdict.bound > verdict.gain + verdict.slack) {
+      if (reply.payoff == lost || !verdict.closed) {
         reply = polish(seat, reply.strategy, landmarks);
-        responses.offer(match, player, reply.strategy, reply.payoff);
+      } else if (verdict.bound > verdict.gain + verdict.slack) {
+        climb(seat, reply);  // For the last digits of its place.
       }
+      responses.offer(match, player, reply.strategy, reply.payoff);
       if (responses.gains[player] < 0.999 * verdict.gain - verdict.slack) {
         borne_out = false;
       }
@@ -92,40 +128,36 @@ std::optional<double> greatest_bound(std::span<const proof::Verdict> verdicts,
 
 }  // namespace
 
-Proofs::Proofs(Match& match) : match_(match), brief_work_left_(all_brief_work) {}
+Proofs::Proofs(Match& match) : match_(match), brief_work_left_(wasted_brief_work) {}
 Proofs::~Proofs() = default;
 
-const proof::Circuit* Proofs::circuit() {
-  if (!std::exchange(compiled_, true)) {
-    circuit_ = compile(match_);
+const proof::Circuit* Proofs::first_part() {
+  const formula::GameFormulas* formulas = match_.objective.formulas();
+  if (!std::exchange(compiled_, true) && formulas != nullptr) {
+    circuit_ = proof::Circuit::compile_part(*formulas, match_.rules, 0, match_.players);
     prover_ = circuit_ ? std::make_unique<proof::Prover>(*circuit_) : nullptr;
   }
   return circuit_.get();
 }
 
+const proof::Circuit* Proofs::circuit() {
+  return first_part() != nullptr && circuit_->is_whole() ? circuit_.get() : nullptr;
+}
+
 std::optional<double> Proofs::settle(const Board& board, Effort effort, Responses& responses) {
   const bool brief = effort == Effort::brief;
   if ((brief && brief_work_left_ <= 0) || !responses.gains.isFinite().all() ||
-      circuit() == nullptr) {
+      first_part() == nullptr) {
     return std::nullopt;
   }
-  prover_->set({board.profile().data(), static_cast<std::size_t>(board.profile().size())});
+  match_.checkpoint();
   std::vector<proof::Verdict> verdicts(match_.players);
-  const int max_open = brief ? 1 : max_open_players;
-  long long unchecked = 0;
-  for (int player = 0, open = 0; player < match_.players && open < max_open; ++player) {
-    if (unchecked <= 0) {
-      match_.checkpoint();
-      unchecked = 10'000;
-    }
-    const proof::Verdict& verdict = verdicts[player] = prover_->bound(
-        player, proof::Terms{match_.options.tolerance, work_for(match_, player, effort)});
-    match_.evaluations += verdict.boxes;
-    unchecked -= verdict.work;
-    open += verdict.closed ? 0 : 1;
-    if (brief) {
-      brief_work_left_ -= verdict.work * (verdict.closed ? 1 : failure_charge);
-    }
+  if (bound_part(*circuit_, *prover_, board, effort, verdicts) && !circuit_->is_whole()) {
+    bound_rest(circuit_->end(), board, effort, verdicts);
+  }
+  match_.checkpoint();
+  for (const proof::Verdict& verdict : verdicts) {
+    brief_work_left_ -= brief && !verdict.closed ? verdict.work : 0;
   }
   const bool borne_out = offer(board, verdicts, responses);
   const auto bound = greatest_bound(verdicts, responses);
@@ -135,7 +167,9 @@ std::optional<double> Proofs::settle(const Board& board, Effort effort, Response
 
 std::optional<double> prove(Match& match, std::span<const Mixture> mixtures,
                             const Vector& allowances, Responses& responses) {
-  const auto circuit = compile(match);
+  const formula::GameFormulas* formulas = match.objective.formulas();
+  const auto circuit =
+      formulas == nullptr ? nullptr : proof::Circuit::compile(*formulas, match.rules);
   if (!circuit) {
     return std::nullopt;
   }
@@ -144,7 +178,7 @@ std::optional<double> prove(Match& match, std::span<const Mixture> mixtures,
   for (int player = 0; player < match.players; ++player) {
     match.checkpoint();
     const long long work =
-        std::max(mixed_work / match.players, work_for(match, player, Effort::thorough));
+        std::max(mixed_work / match.players, work_for(match, *circuit, player, Effort::thorough));
     verdicts.push_back(prover.bound(
         player, mixtures, proof::Terms{match.options.tolerance, work, allowances[player] / 2}));
     match.evaluations += verdicts.back().boxes;

@@ -31,11 +31,14 @@ class Proofs {
   std::optional<double> settle(const Board& board, Effort effort, Responses& responses);
 
  private:
+  /// The circuit of as many players as there is room for.
+  const proof::Circuit* first_part();
+
   Match& match_;
   bool compiled_ = false;
   std::unique_ptr<const proof::Circuit> circuit_;
   std::unique_ptr<proof::Prover> prover_;
-  long long brief_work_left_;
+  long long brief_work_left_;  ///< For attempts that do not close.
 };
 
 /// Tries to show that no player gains much more than its entry of `allowances` by leaving

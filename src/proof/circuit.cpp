@@ -192,10 +192,31 @@ class Unroller {
   std::map<std::vector<int>, std::vector<Wire>> trees_;
 };
 
+std::optional<Aim> aim_of(Unroller& unroller, const formula::PlayerFormulas& group,
+                          std::span<const detail::Limit> limits, int shared) {
+  const auto step = [&](Id id) { return unroller.builder.step_of(unroller.wire(id)); };
+  try {
+    Aim aim{step(group.payoff)};
+    for (int i = 0; i < std::ssize(limits); ++i) {
+      aim.restrictions.push_back({step(group.amounts[i]), limits[i].equality, i < shared});
+    }
+    return aim;
+  } catch (const TooLong&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<const Circuit> Circuit::compile(const formula::GameFormulas& formulas,
                                                 const detail::Rulebook& rules) {
+  auto circuit = compile_part(formulas, rules, 0, rules.box.kingdoms());
+  return circuit && circuit->is_whole() ? std::move(circuit) : nullptr;
+}
+
+std::unique_ptr<const Circuit> Circuit::compile_part(const formula::GameFormulas& formulas,
+                                                     const detail::Rulebook& rules, int first,
+                                                     int end) {
   if (std::ranges::any_of(formulas.groups, [](auto& group) { return group.width > max_width; })) {
     return nullptr;
   }
@@ -203,35 +224,33 @@ std::unique_ptr<const Circuit> Circuit::compile(const formula::GameFormulas& for
   const detail::Box& box = circuit->box = rules.box;
   circuit->domains = rules.domains;
   circuit->domains.resize(box.size());
+  circuit->first = first;
   Unroller unroller(formulas.graph, box.kingdoms());
-  try {
-    for (const formula::PlayerFormulas& group : formulas.groups) {
-      for (int player = group.first; player < group.first + group.members; ++player) {
-        unroller.sit(player - group.first, box.offsets[player]);
-        Aim aim{unroller.builder.step_of(unroller.wire(group.payoff))};
-        for (int i = 0; i < std::ssize(group.amounts); ++i) {
-          aim.restrictions.push_back({unroller.builder.step_of(unroller.wire(group.amounts[i])),
-                                      rules.limits_of(player)[i].equality, i < rules.shared});
-        }
-        circuit->whole.aims.push_back(std::move(aim));
+  std::vector<Aim>& aims = circuit->whole.aims;
+  for (const formula::PlayerFormulas& group : formulas.groups) {
+    for (int player = std::max(first, group.first);
+         player < std::min(end, group.first + group.members) && player == first + std::ssize(aims);
+         ++player) {
+      unroller.sit(player - group.first, box.offsets[player]);
+      if (auto aim = aim_of(unroller, group, rules.limits_of(player), rules.shared)) {
+        aims.push_back(std::move(*aim));
       }
     }
-  } catch (const TooLong&) {
+  }
+  if (aims.empty()) {
     return nullptr;
   }
   circuit->whole.steps = std::move(unroller.builder.steps);
   circuit->constants = std::move(unroller.builder.constants);
 
   Cutter cutter(circuit->whole.steps);
-  std::size_t steps_left = 4 * circuit->whole.steps.size() + 1'000'000;
-  for (int player = 0; player < box.kingdoms(); ++player) {
-    circuit->players.push_back(
-        cutter.cut(circuit->whole.aims[player], box.offsets[player], box.width(player)));
-    if (circuit->players.back().steps.size() > steps_left) {
-      return nullptr;
-    }
-    steps_left -= circuit->players.back().steps.size();
+  const std::size_t most = 4 * circuit->whole.steps.size() + 1'000'000;
+  for (std::size_t i = 0, steps = 0; i < aims.size() && steps < most; ++i) {
+    const int player = first + static_cast<int>(i);
+    circuit->players.push_back(cutter.cut(aims[i], box.offsets[player], box.width(player)));
+    steps += circuit->players.back().steps.size();
   }
+  aims.resize(circuit->players.size());
   return circuit;
 }
 

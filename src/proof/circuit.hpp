@@ -16,6 +16,15 @@ struct Circuit {
   static std::unique_ptr<const Circuit> compile(const formula::GameFormulas& formulas,
                                                 const detail::Rulebook& rules);
 
+  /// For as many of the players from `first` to before `end` as there is room for, if any.
+  static std::unique_ptr<const Circuit> compile_part(const formula::GameFormulas& formulas,
+                                                     const detail::Rulebook& rules, int first,
+                                                     int end);
+
+  [[nodiscard]] int end() const { return first + static_cast<int>(players.size()); }
+  [[nodiscard]] bool is_whole() const { return first == 0 && end() == box.kingdoms(); }
+
+  int first = 0;  ///< The player that `players` and the aims start at.
   detail::Box box;
   std::vector<detail::Domain> domains;  ///< For each variable.
 

@@ -28,7 +28,7 @@ void Prover::set_bounds(std::span<const double> lowers, std::span<const double> 
 std::optional<double> Prover::prove(std::span<const double> profile, const Terms& terms) {
   set(profile);
   double regret = 0;
-  for (int player = 0; player < circuit_.box.kingdoms(); ++player) {
+  for (int player = circuit_.first; player < circuit_.end(); ++player) {
     const Verdict verdict = bound(player, terms);
     if (!verdict.proves()) {
       return std::nullopt;
@@ -65,14 +65,14 @@ void Prover::forgive(const Aim& aim, const Enclosure& at) {
 }
 
 Verdict Prover::bound(int player, const Terms& terms) {
-  const Aim& aim = circuit_.whole.aims[player];
+  const Aim& aim = circuit_.whole.aims[player - circuit_.first];
   if (!is_known(whole_, aim.payoff)) {
     return {};
   }
   slacks_.clear();
   forgive(aim, whole_);
   Question question = question_for(player);
-  question.tape = &circuit_.players[player];
+  question.tape = &circuit_.players[player - circuit_.first];
   question.givens = whole_.all();
   question.slacks = slacks_;
   question.payoff = whole_[aim.payoff].reals;

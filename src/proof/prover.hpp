@@ -30,7 +30,8 @@ class Prover {
   void set(std::span<const double> profile);
   Verdict bound(int player, const Terms& terms = {});
 
-  /// For expected payoffs. A deviation must obey its constraints whatever the rivals play.
+  /// For expected payoffs, on a whole circuit. A deviation must obey its constraints whatever the
+  /// rivals play.
   Verdict bound(int player, std::span<const Mixture> mixtures, const Terms& terms = {});
 
  private:

@@ -70,6 +70,19 @@ def test_a_bound_that_does_not_close_leaves_the_search(tmp_path):
     assert "bound" not in result
 
 
+def test_a_game_too_long_to_write_out_at_once_is_proved_in_parts(tmp_path):
+    game = tmp_path / "pairs.toml"
+    game.write_text(
+        "[players.p]\ncount = 300\nvariables = { x = [0, 10] }\n"
+        'minimize = """sum(j in 1..300, (x[me] - x[j])^2)/300 + (x[me] - 2)^2\n'
+        '    - if(me == 290, 99*exp(-((x[me] - 7)/1e-9)^2), 0)"""'
+    )
+    result = nash(game, "--check", json.dumps({"x": [2] * 300}), code=1)
+    assert result["evidence"] == "proved"
+    gains = [deviation["gain"] for deviation in result["deviations"]["p"]]
+    assert gains == pytest.approx(np.eye(300)[289] * (74 - 25 * 299 / 300))
+
+
 def test_a_player_with_many_variables_is_searched(tmp_path):
     game = tmp_path / "wide.toml"
     game.write_text(
