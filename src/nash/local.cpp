@@ -76,8 +76,10 @@ std::vector<double> probes(double now, double lower, double upper,
   for (int i = 0; i < grid; ++i) {
     values.push_back(lower + range * i / grid);
   }
-  values.insert(values.end(),
-                {upper, 0, std::nextafter(lower, upper), std::nextafter(upper, lower)});
+  values.insert(values.end(), {upper, 0});
+  if (!frugal) {  // Some programs cannot read the numbers next to zero.
+    values.insert(values.end(), {std::nextafter(lower, upper), std::nextafter(upper, lower)});
+  }
   const auto middle = std::ranges::lower_bound(landmarks, now);
   for (auto mark = middle - std::min(neighbours, middle - landmarks.begin());
        mark != middle + std::min(neighbours, landmarks.end() - middle); ++mark) {

@@ -17,6 +17,19 @@ constexpr int max_slow_steps = 8;
 /// Below this the merit may be all rounding, while a variable near its bound has some way to go.
 constexpr double rounding_merit = 1e-13;
 
+/// How far slopes can be trusted. Lengths are shares of a variable's size or range.
+struct Precision {
+  double step;      ///< For a difference of slopes,
+  double least_step;  ///< and for one at zero.
+  double exact;     ///< An error that needs no more work.
+  double passable;  ///< One that will do if no more helps.
+  double touching;  ///< The distance from a bound that counts as none.
+};
+
+constexpr Precision of_formulas{1e-6, 1e-9, 2e-15, 1e-7, 1e-9};
+constexpr Precision of_differences{1e-5, 1e-7, 1e-11, 1e-7, 1e-9};
+constexpr Precision of_samples{1e-2, 1e-4, 1e-5, 1e-3, 1e-4};
+
 /// Distances are in units of each variable's range.
 struct Iterate {
   Vector profile;
@@ -37,7 +50,8 @@ class Newton {
       : match_(match),
         field_(field),
         movable_((field.upper > field.lower).cast<double>()),
-        exact_(match.objective.has_slopes()) {}
+        exact_(match.objective.has_slopes()),
+ precision_(exact_ ? of_formulas : (match.rules.noisy ? of_samples : of_differences)) {}
 
   std::optional<Vector> solve(const Vector& start) {
     Iterate now = begin(start);
@@ -57,11 +71,11 @@ class Newton {
       slow = progress > 0.9 ? slow + 1 : 0;
       centring = length > 0.9 ? std::clamp(progress * progress, 1e-6, 0.1) : 0.3;
     }
-    if (!(errors(now) < 1e-7).all()) {
+    if (!(errors(now) < precision_.passable).all()) {
       return std::nullopt;
     }
     const auto touches = [&](const Vector& distance, const Vector& push) {
-      return distance < 1e-9 && distance * diagonal_ < 1e-3 * push;
+      return distance < precision_.touching && distance * diagonal_ < 1e-3 * push;
     };
     return touches(now.below, now.floor)
         .select(field_.lower, touches(now.above, now.ceiling).select(field_.upper, now.profile));
@@ -75,7 +89,7 @@ class Newton {
 
   [[nodiscard]] bool is_exact(const Iterate& at) const {
     const Vector size = at.profile.abs() / field_.range + 1e-9;
-    return (errors(at) <= (exact_ ? 2e-15 : 1e-11) * size.max(size.mean()).min(1e3 * size)).all();
+    return (errors(at) <= precision_.exact * size.max(size.mean()).min(1e3 * size)).all();
   }
 
   [[nodiscard]] Vector force_of(const Vector& slopes) const {
@@ -86,7 +100,7 @@ class Newton {
   /// The longest multiple of `direction` over which a difference of slopes is still a derivative.
   [[nodiscard]] double difference_step(const Vector& profile, const Vector& direction) const {
     const Vector size = (profile.abs() / field_.range).min(1);
-    const Vector step = exact_ ? Vector(1e-6 * size + 1e-9) : Vector(1e-5 * size + 1e-7);
+    const Vector step = precision_.step * size + precision_.least_step;
     return 1 / (direction.abs() / step).maxCoeff();
   }
 
@@ -221,6 +235,7 @@ class Newton {
   Field& field_;
   Vector movable_;  ///< 1 or 0.
   bool exact_;
+  Precision precision_;
   Vector scale_;
   Vector diagonal_;
 };
