@@ -68,9 +68,9 @@ std::string verdict_of(const NashOutcome& outcome) {
   }
   if (first.approximate) {
     return fmt::format(
-        "Found an approximate mixed equilibrium: a player can still gain {}. No exact one with "
+        "Found an approximate {}equilibrium: a player can still gain {}. No exact one with "
         "finitely many strategies turned up.",
-        figure(first.regret, 3));
+        first.mixtures.empty() ? "" : "mixed ", figure(first.regret, 3));
   }
   const std::string_view noise = first.interval ? ", as far as the noise lets it be told" : "";
   if (outcome.command.check) {
@@ -241,11 +241,14 @@ std::string evidence_of(const NashOutcome& outcome) {
     bound = std::max(bound, each.bound);
     evaluations += each.check_evaluations;
   }
+  if (bound == 0) {
+    return "Proved: no player gains anything by deviating alone.";
+  }
   if (std::isfinite(bound)) {
-    // To two digits, and never rounded down.
-    return bound > 0 ? fmt::format("Proved: no player gains more than {} by deviating alone.",
-                                   figure(1.05 * bound, 2))
-                     : "Proved: no player gains anything by deviating alone.";
+    // To three digits, and never rounded down.
+    const double unit = std::pow(10.0, std::floor(std::log10(std::max(bound, 1e-300))) - 2);
+    return fmt::format("Proved: no player gains more than {} by deviating alone.",
+                       figure(std::ceil(bound / unit) * unit, 3));
   }
   return fmt::format(
       "Regret is the best gain that a search{} found for a player who deviates alone. It is not a "

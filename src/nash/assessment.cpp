@@ -81,6 +81,11 @@ Assessment assess(const Game& game, Match& match, const Examined& examined) {
   assessment.regret = examined.regret();
   assessment.equilibrium = examined.checked && examined.equilibrium;
   assessment.approximate = examined.approximate;
+  if (assessment.equilibrium && assessment.mixtures.empty() && match.no_pure_equilibrium) {
+    // Its gains are negligible, but it only borders on a jump, as in Bertrand's game.
+    assessment.equilibrium = false;
+    assessment.approximate = true;
+  }
   if (examined.checked) {
     assessment.evidence = examined.bound ? Evidence::proved : Evidence::searched;
     assessment.bound = examined.bound.value_or(-lost);

@@ -145,7 +145,7 @@ std::optional<Mixtures> sharpen_atoms(Match& match, const Mixtures& mixtures) {
   if (!rest) {
     return std::nullopt;
   }
-  return merge_atoms(match, peaks.mixtures_at(*rest), 1e-9);
+  return tidy_atoms(match, merge_atoms(match, peaks.mixtures_at(*rest), 1e-9));
 }
 
 Mixtures tidy_atoms(const Match& match, Mixtures mixtures) {

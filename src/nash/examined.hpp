@@ -22,6 +22,7 @@ struct Examined {
   std::optional<Bounds> interval{};  ///< Of the regret, where payoffs are noisy.
   Vector prices{};                   ///< Where slopes cannot tell them.
 
+  [[nodiscard]] bool answers() const { return equilibrium || approximate; }
   [[nodiscard]] double regret() const { return responses.gains.maxCoeff(); }
 };
 

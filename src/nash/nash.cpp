@@ -64,7 +64,8 @@ Ending fall_back(Match& match, Examiner& examiner, StopReason stop) {
 Ending search(Match& match, Examiner& examiner) {
   try {
     if (auto found = games::solve(match, examiner)) {
-      return {std::move(*found), StopReason::converged};
+      const StopReason stop = found->answers() ? StopReason::converged : StopReason::exhausted;
+      return {std::move(*found), stop};
     }
   } catch (const Halt& halt) {
     return fall_back(match, examiner, halt.reason);

@@ -19,11 +19,11 @@ constexpr double rounding_merit = 1e-13;
 
 /// How far slopes can be trusted. Lengths are shares of a variable's size or range.
 struct Precision {
-  double step;      ///< For a difference of slopes,
+  double step;        ///< For a difference of slopes,
   double least_step;  ///< and for one at zero.
-  double exact;     ///< An error that needs no more work.
-  double passable;  ///< One that will do if no more helps.
-  double touching;  ///< The distance from a bound that counts as none.
+  double exact;       ///< An error that needs no more work.
+  double passable;    ///< One that will do if no more helps.
+  double touching;    ///< The distance from a bound that counts as none.
 };
 
 constexpr Precision of_formulas{1e-6, 1e-9, 2e-15, 1e-7, 1e-9};
@@ -51,7 +51,7 @@ class Newton {
         field_(field),
         movable_((field.upper > field.lower).cast<double>()),
         exact_(match.objective.has_slopes()),
- precision_(exact_ ? of_formulas : (match.rules.noisy ? of_samples : of_differences)) {}
+        precision_(exact_ ? of_formulas : (match.rules.noisy ? of_samples : of_differences)) {}
 
   std::optional<Vector> solve(const Vector& start) {
     Iterate now = begin(start);

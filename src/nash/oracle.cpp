@@ -42,7 +42,7 @@ class Oracle {
     if (!found_ && !is_finite()) {
       refine_grids();
     }
-    return found_ ? found_ : approximation();
+    return found_ ? found_ : conclude();
   }
 
  private:
@@ -88,7 +88,9 @@ class Oracle {
   }
 
   std::optional<Examined> solve_and_examine(const Supports& supports) {
-    const auto mixtures = solve_within(match_, supports);
+    const auto mixtures = solve_within(match_, supports, best_ ? best_->regret() / 25 : 0);
+    // A guess at the time of that, which no count of evaluations shows.
+    deadline_ -= 3e-7 * profiles_in(supports) * std::log2(profiles_in(supports));
     if (!mixtures) {
       return std::nullopt;
     }
@@ -164,7 +166,7 @@ class Oracle {
         continue;
       }
       if (const auto sharp = sharpen_atoms(match_, merged)) {
-        try_mixtures(tidy_atoms(match_, *sharp), true);
+        try_mixtures(*sharp, true);
       }
       if (!found_ && rough.equilibrium) {
         try_mixtures(tidy_atoms(match_, merged), false);
@@ -303,22 +305,27 @@ class Oracle {
   }
 
   /// A regret that many atoms have brought low is what a density leaves. With few it must be tiny.
-  std::optional<Examined> approximation() {
-    if (!best_ || is_pure(best_->mixtures)) {
+  std::optional<Examined> conclude() {
+    if (!best_) {
       return std::nullopt;
+    }
+    if (is_pure(best_->mixtures)) {
+      const Examined pure = examiner_.examine(best_->profile);
+      return pure.equilibrium ? std::optional(pure) : std::nullopt;
     }
     Standoff standoff(match_, simplest());
-    const double share = atoms_in(best_->mixtures) >= 8 + match_.players ? 0.1 : 1e-4;
-    const Vector most = share * standoff.stakes();
-    if (!(best_->responses.gains <= most).all() || !is_lawful(standoff)) {
+    const auto& pure = examiner_.best();
+    if ((pure && pure->regret() <= best_->regret()) || !is_lawful(standoff)) {
       return std::nullopt;
     }
+    const double share = atoms_in(best_->mixtures) >= 8 + match_.players ? 0.2 : 1e-4;
     Examined examined = standoff.check(true);
-    examined.approximate = !examined.equilibrium;
+    examined.approximate =
+        !examined.equilibrium && (examined.responses.gains <= share * standoff.stakes()).all();
     for (Mixture& mixture : examined.mixtures) {
       std::ranges::sort(mixture, {}, &Atom::strategy);
     }
-    return (examined.responses.gains <= most).all() ? std::optional(examined) : std::nullopt;
+    return examined;
   }
 
   Match& match_;

@@ -108,7 +108,8 @@ void Seat::differentiate(const ConstView& strategy, int results, Evaluate evalua
   constexpr int points = 3;
   constexpr int at_once = capacity / points;
   // A mean of samples is often rough, and only a wide step sees its trend.
-  Vector step = (match.rules.noisy ? 1e-2 : 6e-6) * (strategy.abs() + 1e-2 * range()).min(upper() - lower());
+  Vector step =
+      (match.rules.noisy ? 1e-2 : 6e-6) * (strategy.abs() + 1e-2 * range()).min(upper() - lower());
   flatten_discrete(step);
   const Vector middle = strategy.max(lower() + step).min(upper() - step);
   for (int first = 0; first < width(); first += at_once) {

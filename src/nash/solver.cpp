@@ -47,10 +47,18 @@ class Solver {
     }
     // A limit that the user has set replaces the default one.
     const bool limited = match_.options.stop.seconds || match_.options.stop.evaluations;
-    for (; pure() && !found_ && !mixed && (limited || is_patient(round)); ++round) {
+    for (; pure() && !found_ && !(mixed && mixed->answers()) && (limited || is_patient(round));
+         ++round) {
       play_round(round, starts_.random());
     }
-    return found_ ? std::move(found_) : std::move(mixed);
+    if (found_) {
+      sharpen();
+      return std::move(found_);
+    }
+    const auto& best = examiner_.best();
+    return mixed && (mixed->answers() || !best || mixed->regret() < best->regret())
+               ? std::move(mixed)
+               : std::nullopt;
   }
 
  private:
@@ -59,6 +67,25 @@ class Solver {
       return round == 0 && !starts_.hopeless();
     }
     return round < min_rounds || (round < max_rounds && match_.work_seconds() < patience_seconds);
+  }
+
+  /// A profile may pass while it is still wrong in its seventh digit.
+  void sharpen() {
+    const Examined rough = *found_;
+    const double regret = rough.bound.value_or(rough.regret());
+    if (is_small() && !match_.frugal && match_.rules.shared == 0 && regret > rounding_in(rough)) {
+      const auto root = find_root(rough.profile);
+      if (root && ((*root - rough.profile).abs() <= 1e-3 * sizes_of(match_, rough.profile)).all() &&
+          (*root != rough.profile).any()) {
+        examine(*root);
+      }
+    }
+  }
+
+  static double rounding_in(const Examined& examined) {
+    const double least = examined.responses.payoffs.abs().minCoeff();
+    return std::isfinite(examined.regret()) ? 8 * std::numeric_limits<double>::epsilon() * least
+                                            : 0;
   }
 
   /// Any profile on a shared limit may be an equilibrium, so only the methods that charge all
@@ -218,9 +245,7 @@ class Solver {
     const Examined first = examiner_.glance(best);
     double least = first.regret();
     // Between regrets that are all rounding, the rough profile's may be the less by luck.
-    const double noise = std::isfinite(least) ? 8 * std::numeric_limits<double>::epsilon() *
-                                                    first.responses.payoffs.abs().minCoeff()
-                                              : 0;
+    const double noise = rounding_in(first);
     const auto offer = [&](const Vector& near, double slack = 0) {
       if (const Vector profile = made_lawful(match_, near); (profile != best).any()) {
         if (const double regret = examiner_.glance(profile).regret();

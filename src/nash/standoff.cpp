@@ -263,7 +263,7 @@ Examined Standoff::check(bool approximate) {
   const Vector allowed = allowances(found.payoffs);
   if (first.equilibrium || (approximate && found.gains.isFinite().all())) {
     first.bound = prove(parent_, mixtures_,
-                        approximate ? Vector(allowed + 1.001 * found.gains) : allowed, found);
+                        approximate ? Vector(allowed + 1e-3 * found.gains) : allowed, found);
     first.equilibrium = (found.gains <= allowed).all();
     first.checked = first.bound.has_value();
     if (first.checked) {

@@ -107,7 +107,7 @@ Mixtures mixtures_of(const Supports& supports, const finite::Mixed& mixed) {
   return mixtures;
 }
 
-std::optional<Mixtures> solve_within(Match& match, const Supports& supports) {
+std::optional<Mixtures> solve_within(Match& match, const Supports& supports, double slack) {
   // Among many players, most may have no choice.
   std::vector<int> choosers;
   for (int player = 0; player < match.players; ++player) {
@@ -122,7 +122,14 @@ std::optional<Mixtures> solve_within(Match& match, const Supports& supports) {
     // Ample for a sound table. One with near duplicates would use up any allowance.
     const double max_operations =
         (2e7 + 100 * std::pow(profiles_in(supports), 1.5)) * (choosers.size() > 2 ? 8 : 1);
-    const auto found = finite::solve(table, match.run, max_operations);
+    auto found = finite::solve(table, match.run, max_operations);
+    if (!found && slack > 0 && slack < -lost) {
+      Random random = match.fresh_random();
+      for (double& payoff : table.payoffs) {
+        payoff += slack * random.uniform();
+      }
+      found = finite::solve(table, match.run, std::min(20 * max_operations, 2e10));
+    }
     match.checkpoint();
     if (!found) {
       return std::nullopt;

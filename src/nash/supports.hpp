@@ -20,7 +20,9 @@ void sink_lost(finite::Table& table);
 
 Mixtures mixtures_of(const Supports& supports, const finite::Mixed& mixed);
 
-/// An equilibrium of the game in which players keep to their supports, if one is found in time.
-std::optional<Mixtures> solve_within(Match& match, const Supports& supports);
+/// An equilibrium of the game in which players keep to their supports, if one is found in time. If
+/// the table proves too hard, it is shaken by up to `slack`, which breaks the patterns that make
+/// paths long.
+std::optional<Mixtures> solve_within(Match& match, const Supports& supports, double slack);
 
 }  // namespace skerry::games

@@ -42,6 +42,30 @@ def test_generous_bounds_cost_an_approximation_little(game):
     assert only(nash(path))["regret"] <= 5e-3
 
 
+def undercutting(low, tie, high):
+    return f"""[players.firm]
+count = 2
+variables = {{ p = [0, 10] }}
+maximize = "if(p[me] < p[3 - me], {low}, if(p[me] == p[3 - me], {tie}, {high}))"
+"""
+
+
+def test_prices_under_capacity_limits_have_edgeworths_value(game):
+    path = game(
+        undercutting("p[me]*min(5, 10 - p[me])", "p[me]*(10 - p[me])/2", "p[me]*max(0, 5 - p[me])")
+    )
+    found = only(nash(path))
+    assert found["approximate"]
+    assert found["payoffs"]["firm"] == pytest.approx([6.25, 6.25], abs=0.05)
+
+
+def test_a_profile_beside_a_jump_is_never_called_exact(game):
+    profit = "(p[me] - me)*(10 - p[me])"
+    result = nash(game(undercutting(profit, f"{profit}/2", "0")))
+    assert result["no_pure_equilibrium"]
+    assert only(result)["approximate"]
+
+
 def test_whole_numbers_mix_exactly(game):
     path = game("""[parameters]
 wins = [[0, -1, 2], [1, 0, -1], [-2, 1, 0]]
