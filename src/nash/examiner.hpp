@@ -30,6 +30,9 @@ class Examiner {
   /// The latest global responses.
   [[nodiscard]] std::span<const Vector> hints() const { return hints_; }
 
+  /// Of least regret so far, for when a halt ends the search for mixtures.
+  std::optional<Examined> best_mixed;
+
  private:
   Examined look(const Board& board, Effort effort);
   Examined judge(Effort effort);

@@ -57,6 +57,11 @@ Ending fall_back(Match& match, Examiner& examiner, StopReason stop) {
   if (stop == StopReason::exhausted && (!best.checked || match.rules.noisy)) {
     return check_pure(match, examiner, best.profile, stop);
   }
+  if (stop != StopReason::exhausted && examiner.best_mixed &&
+      examiner.best_mixed->regret() < best.regret()) {
+    best = *examiner.best_mixed;
+    best.equilibrium = false;
+  }
   best.checked = best.checked && !match.rules.noisy;
   return {std::move(best), stop};
 }

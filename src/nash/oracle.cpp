@@ -99,6 +99,7 @@ class Oracle {
     match_.report("mixing");
     if (!best_ || examined.regret() < best_->regret()) {
       best_ = examined;
+      examiner_.best_mixed = examined;
     }
     return examined;
   }

@@ -18,7 +18,7 @@ def test_text_shows_strategies_payoffs_and_what_regret_means():
     done = run("nash", TARIFF)
     assert (done.returncode, done.stderr) == (0, "")
     assert re.search(r"home +t1 = 4 +16 +0\n +abroad +t2 = 6 +36 +0\n", done.stdout)
-    assert "best gain that a search found" in done.stdout
+    assert "Proved: no player gains anything" in done.stdout
 
 
 def test_json_has_the_documented_keys():
@@ -26,9 +26,12 @@ def test_json_has_the_documented_keys():
     assert result["equilibria"] == [
         {
             "profile": {"t1": 4, "t2": 6},
+            "mixed": False,
+            "approximate": False,
             "payoffs": {"home": 16, "abroad": 36},
             "regret": 0,
-            "evidence": "searched",
+            "evidence": "proved",
+            "bound": 0,
         }
     ]
     assert (result["seed"], result["device"], result["stop"]) == (10, "cpu", "converged")
@@ -122,7 +125,7 @@ def test_the_gpu_is_never_a_quiet_fallback():
 
 
 def test_a_limit_gives_the_best_so_far():
-    result = nash(game_path("pursuit"), "--time", 0.05, code=1)
+    result = nash(game_path("pursuit"), "--strategies", "pure", "--time", 0.05, code=1)
     assert result["stop"] == "time"
     assert result["best"]["regret"] >= 0.5
 
@@ -137,7 +140,7 @@ def test_a_result_that_cannot_be_written_is_an_error():
 def test_a_terminal_shows_progress_and_ctrl_c_gives_the_best_so_far(algorithm, device):
     screen, terminal = pty.openpty()
     options = ["--algorithm", algorithm, "--device", device, "--time", "600", "--json"]
-    command = [PROGRAM, "nash", game_path("pursuit"), *options]
+    command = [PROGRAM, "nash", game_path("pursuit"), "--strategies", "pure", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as process:
         os.close(terminal)
         shown = b""

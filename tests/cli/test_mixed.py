@@ -37,6 +37,13 @@ def test_a_density_is_approximated_and_says_so(seed):
     assert found["regret"] == pytest.approx(theirs, rel=1e-3)
 
 
+def test_a_limit_keeps_the_best_mixtures_so_far():
+    result = nash(game_path("all_pay"), "--strategies", "mixed", "--evaluations", 3e6, code=1)
+    assert (result["stop"], result["best"]["evidence"]) == ("evaluations", "unchecked")
+    assert result["best"]["mixed"]
+    assert result["best"]["regret"] < 0.1
+
+
 def test_generous_bounds_cost_an_approximation_little(game):
     path = game(game_path("all_pay").read_text().replace("[0, 1]", "[0, 1000]"))
     assert only(nash(path))["regret"] <= 5e-3
