@@ -288,7 +288,7 @@ TEST(Bounds, AreNeverBelowADenseSearch) {
     Random random = seeded(seed);
     const std::string text = wild(random, 2 + seed % 2) + " - 0.3*x^2 - 0.2*(y - z)^2";
     const std::string limit = seed % 3 == 0 ? "x - 0.5*y + " + wild(random, 1) : "x - 3";
-    SCOPED_TRACE(text + " where " + limit + " <= 0");
+    SCOPED_TRACE(fmt::format("{} where {} <= 0", text, limit));
     Compiled compiled(duo(text, limit + " <= 0"));
     const Values profile{somewhere(random, {-2, 2}), somewhere(random, {-2, 2}), 0.75};
     const Verdict verdict = compiled.bound(profile, 0, {.work = 100'000});

@@ -12,7 +12,7 @@ namespace skerry::games {
 namespace {
 
 // Work is counted in units of about 10 ns.
-constexpr long long wasted_brief_work = 3'000'000;
+constexpr long long max_wasted_work = 3'000'000;
 constexpr long long mixed_work = 20'000'000;
 
 constexpr int max_open_players = 4;
@@ -128,7 +128,7 @@ std::optional<double> greatest_bound(std::span<const proof::Verdict> verdicts,
 
 }  // namespace
 
-Proofs::Proofs(Match& match) : match_(match), brief_work_left_(wasted_brief_work) {}
+Proofs::Proofs(Match& match) : match_(match) {}
 Proofs::~Proofs() = default;
 
 const proof::Circuit* Proofs::first_part() {
@@ -146,7 +146,7 @@ const proof::Circuit* Proofs::circuit() {
 
 std::optional<double> Proofs::settle(const Board& board, Effort effort, Responses& responses) {
   const bool brief = effort == Effort::brief;
-  if ((brief && brief_work_left_ <= 0) || !responses.gains.isFinite().all() ||
+  if ((brief && wasted_work_ > max_wasted_work) || !responses.gains.isFinite().all() ||
       first_part() == nullptr) {
     return std::nullopt;
   }
@@ -157,7 +157,7 @@ std::optional<double> Proofs::settle(const Board& board, Effort effort, Response
   }
   match_.checkpoint();
   for (const proof::Verdict& verdict : verdicts) {
-    brief_work_left_ -= brief && !verdict.closed ? verdict.work : 0;
+    wasted_work_ += brief && !verdict.closed ? verdict.work : 0;
   }
   const bool borne_out = offer(board, verdicts, responses);
   const auto bound = greatest_bound(verdicts, responses);

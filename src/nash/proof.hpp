@@ -38,7 +38,7 @@ class Proofs {
   bool compiled_ = false;
   std::unique_ptr<const proof::Circuit> circuit_;
   std::unique_ptr<proof::Prover> prover_;
-  long long brief_work_left_;  ///< For attempts that do not close.
+  long long wasted_work_ = 0;  ///< On brief attempts that did not close.
 };
 
 /// Tries to show that no player gains much more than its entry of `allowances` by leaving

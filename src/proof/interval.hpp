@@ -81,6 +81,7 @@ struct Interval {
 SKERRY_INLINE constexpr Interval point(double x) { return {x, x}; }
 SKERRY_INLINE constexpr Interval everything() { return {-unbounded, unbounded}; }
 SKERRY_INLINE constexpr Interval nothing() { return {unbounded, -unbounded}; }
+// NOLINTNEXTLINE(modernize-use-std-numbers): NVRTC has no such header.
 SKERRY_INLINE constexpr Interval pi() { return {0x1.921fb54442d18p+1, 0x1.921fb54442d19p+1}; }
 
 SKERRY_INLINE Interval meet(Interval a, Interval b) {

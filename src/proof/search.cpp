@@ -55,7 +55,7 @@ Verdict Search::answer(const Question& question, const Terms& terms) {
       separable = separate(ceiling);
       continue;
     }
-    std::pop_heap(heap_.begin(), heap_.end());
+    std::ranges::pop_heap(heap_, {}, &Cell::bound);
     Cell cell = std::move(heap_.back());
     heap_.pop_back();
     visit(std::move(cell));
@@ -303,8 +303,8 @@ double Search::rounding_in_limits() {
   }
   prober().over(sides_at(question_.start), Enclosure::slopes);
   double worth = 0;
-  for (std::size_t r = 0; r < aim_->restrictions.size(); ++r) {
-    const int step = aim_->restrictions[r].amount;
+  for (const Restriction& restriction : aim_->restrictions) {
+    const int step = restriction.amount;
     const Interval amount = probe_[step].reals;
     if (std::max(probe_.traits(step).shape, probe_.traits(aim_->payoff).shape) == Shape::broken ||
         amount.magnitude() > 8 * amount.width()) {
@@ -354,7 +354,7 @@ void Search::weigh_stake() {
 
 void Search::push(Cell cell) {
   heap_.push_back(std::move(cell));
-  std::push_heap(heap_.begin(), heap_.end());
+  std::ranges::push_heap(heap_, {}, &Cell::bound);
 }
 
 /// The side along which the payoff and the rows are least certain. A wide one is never left for

@@ -53,8 +53,6 @@ class Search {
     std::vector<Case> cases;
     double bound = unbounded;
     int depth = 0;  ///< How often it has been halved.
-
-    bool operator<(const Cell& other) const { return bound < other.bound; }
   };
 
   [[nodiscard]] std::span<Interval> sides(Cell& cell) const { return {cell.box.data(), width_}; }

@@ -17,9 +17,10 @@ class Stationary {
 
   /// Each of these narrows the box, and returns false if nothing is left of it.
   /// A player who gains by any small move one way must be at that bound.
-  bool by_signs(std::span<Interval> box) const;
+  [[nodiscard]] bool by_signs(std::span<Interval> box) const;
   /// By the constraints, and by the interval Newton method. `at` has slopes at the centre.
-  bool by_newton(std::span<Interval> box, const Point& centre, const Enclosure& at) const;
+  [[nodiscard]] bool by_newton(std::span<Interval> box, const Point& centre,
+                               const Enclosure& at) const;
 
   /// Whether the box has one equilibrium at most, by Rosen's diagonal strict concavity.
   [[nodiscard]] bool is_monotone(std::span<const Interval> box) const;
@@ -36,8 +37,8 @@ class Stationary {
     return may_move(over_, bars_[owners_[k]], k, up);
   }
   [[nodiscard]] Sides bends_of(int k) const;
-  bool precondition(std::span<Interval> box, const Point& centre, const Enclosure& at,
-                    std::span<const int> inside) const;
+  [[nodiscard]] bool precondition(std::span<Interval> box, const Point& centre, const Enclosure& at,
+                                  std::span<const int> inside) const;
   [[nodiscard]] bool has_convex_choices() const;
 
   const Circuit& circuit_;
