@@ -10,6 +10,7 @@
 #include <set>
 
 #include "nash/atoms.hpp"
+#include "nash/grids.hpp"
 #include "nash/limits.hpp"
 #include "nash/supports.hpp"
 
@@ -213,77 +214,15 @@ class Oracle {
     return lawful;
   }
 
-  /// `side` values of each variable between `low` and `high`, in every combination.
-  [[nodiscard]] std::vector<Vector> grid(int player, const Vector& low, const Vector& high,
-                                         int side) const {
-    std::vector<Vector> points{match_.part(low, player)};
-    for (int k = 0; k < match_.box.width(player); ++k) {
-      const int place = match_.box.offsets[player] + k;
-      const std::size_t before = points.size();
-      double last = low[place];
-      for (int i = 1; i < side; ++i) {
-        double value = std::lerp(low[place], high[place], static_cast<double>(i) / (side - 1));
-        value = match_.rules.discrete(place) ? match_.snap(place, value) : value;
-        for (std::size_t p = 0; p < before && value != last; ++p) {
-          points.push_back(points[p]);
-          points.back()[k] = value;
-        }
-        last = value;
-      }
-    }
-    return points;
-  }
-
   void refine_grids() {
-    const auto finest = static_cast<int>(
-        std::min(257.0, std::pow(match_.frugal ? 300 : max_profiles, 1.0 / match_.box.size())));
-    Vector low = match_.lower;
-    Vector high = match_.upper;
-    // A coarse grid finds where the mass is, however generous the bounds.
-    int side = std::min(17, finest);
-    for (int steps = 0; !found_ && finest >= 4 && steps < 24; ++steps) {
-      Supports grids;
-      for (int player = 0; player < match_.players; ++player) {
-        grids.push_back(grid(player, low, high, side));
-      }
-      const auto examined = solve_and_examine(grids);
+    for (Grids grids(match_, match_.frugal ? 300 : max_profiles); !found_ && grids.remain();) {
+      const auto examined = solve_and_examine(grids.supports());
       if (!examined) {
         return;
       }
       finish(*examined);
-      const Vector before = high - low;
-      const Vector& moves = examined->responses.moves;
-      const bool cramped = (moves < low || moves > high).any();
-      close_in(*examined, before * (cramped ? 0.25 : 2.0 / (side - 1)), low, high);
-      if (cramped || (high - low < before / 2).any()) {
-        continue;
-      }
-      if (side == finest) {
-        return;
-      }
-      side = std::min(4 * side - 3, finest);
+      grids.advance(*examined);
     }
-  }
-
-  /// To a `margin` beyond the atoms and responses. Players with the same bounds keep the same grid,
-  /// as their ties would otherwise fall by chance.
-  void close_in(const Examined& examined, const Vector& margin, Vector& low, Vector& high) const {
-    Vector least = examined.responses.moves;
-    Vector most = least;
-    for (int player = 0; player < match_.players; ++player) {
-      for (const Atom& atom : examined.mixtures[player]) {
-        match_.part(least, player) = match_.part(least, player).min(as_vector(atom.strategy));
-        match_.part(most, player) = match_.part(most, player).max(as_vector(atom.strategy));
-      }
-    }
-    for (int k = 0; k < low.size(); ++k) {
-      const auto alike = match_.lower == match_.lower[k] && match_.upper == match_.upper[k] &&
-                         least <= most[k] + margin[k] && most >= least[k] - margin[k];
-      low[k] = alike.select(least - margin, -lost).minCoeff();
-      high[k] = alike.select(most + margin, lost).maxCoeff();
-    }
-    low = match_.clamp(low);
-    high = match_.clamp(high);
   }
 
   /// The best mixtures, merged as far as that costs little.

@@ -2,13 +2,13 @@
 #include "nash/solver.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include "nash/census.hpp"
 #include "nash/limits.hpp"
 #include "nash/methods.hpp"
 #include "nash/noise.hpp"
 #include "nash/oracle.hpp"
+#include "nash/refine.hpp"
 #include "nash/starts.hpp"
 #include "nash/tidy.hpp"
 #include "skerry/error.hpp"
@@ -82,12 +82,6 @@ class Solver {
     }
   }
 
-  static double rounding_in(const Examined& examined) {
-    const double least = examined.responses.payoffs.abs().minCoeff();
-    return std::isfinite(examined.regret()) ? 8 * std::numeric_limits<double>::epsilon() * least
-                                            : 0;
-  }
-
   /// Any profile on a shared limit may be an equilibrium, so only the methods that charge all
   /// players alike get the first turns.
   void seek_variational(const Vector& centre) {
@@ -99,7 +93,7 @@ class Solver {
       if (const auto priced =
               adjust_prices(match_, i == 0 ? centre : starts_.random(), examiner_.hints())) {
         // The prices leave a little slack, which the first to move takes up.
-        examine(round_off(take_turns(match_, priced->profile, {})));
+        examine(round_off(match_, examiner_, take_turns(match_, priced->profile, {})));
         const Vector near = 1e-4 * sizes_of(match_, priced->profile);
         if (found_ && ((found_->profile - priced->profile).abs() <= near).all()) {
           found_->prices =
@@ -166,21 +160,6 @@ class Solver {
     }
   }
 
-  /// Newton's root, with exact zeros for values that are all rounding, if that is no worse.
-  std::optional<Vector> find_root(const Vector& from) {
-    std::optional<Vector> root = solve_first_order(match_, from);
-    if (root) {
-      root = made_lawful(match_, tidy_rounding(match_, *root));
-      const Vector zeroed =
-          made_lawful(match_, (root->abs() < 1e-9 * match_.range).select(0, *root));
-      if ((zeroed != *root).any() &&
-          examiner_.glance(zeroed).regret() <= examiner_.glance(*root).regret()) {
-        root = zeroed;
-      }
-    }
-    return root;
-  }
-
   Examined examine(const Vector& profile) {
     Examined examined = examiner_.examine(made_lawful(match_, profile));
     if (examined.equilibrium) {
@@ -236,37 +215,9 @@ class Solver {
     }
   }
 
-  /// A small regret can leave a position wrong in its fourth digit, and far from right where
-  /// payoffs jump. So an exact root or a round number nearby takes its place, if it is no worse.
-  Vector refine(const Vector& rough) { return round_off(rough, find_root(rough)); }
-
-  Vector round_off(const Vector& rough, const std::optional<Vector>& root = std::nullopt) {
-    Vector best = made_lawful(match_, rough);
-    const Examined first = examiner_.glance(best);
-    double least = first.regret();
-    // Between regrets that are all rounding, the rough profile's may be the less by luck.
-    const double noise = rounding_in(first);
-    const auto offer = [&](const Vector& near, double slack = 0) {
-      if (const Vector profile = made_lawful(match_, near); (profile != best).any()) {
-        if (const double regret = examiner_.glance(profile).regret();
-            regret <= std::max(least, slack)) {
-          least = regret;
-          best = profile;
-        }
-      }
-    };
-    if (root) {
-      offer(*root, noise);
-    }
-    // A rough profile's rounding must not displace an exact root.
-    const Vector base = least <= noise ? best : rough;
-    offer(tidy_rounding(match_, base));
-    for (const double radius : {1e-12, 1e-9, 1e-7, 1e-5, 1e-3}) {
-      if (!match_.frugal || radius == 1e-7 || radius == 1e-3) {
-        offer(tidy(match_, base, radius * match_.range));
-      }
-    }
-    return best;
+  std::optional<Vector> find_root(const Vector& from) { return tidy_root(match_, examiner_, from); }
+  Vector refine(const Vector& rough) {
+    return round_off(match_, examiner_, rough, find_root(rough));
   }
 
   Match& match_;
