@@ -14,6 +14,10 @@
 #include "detail/rulebook.hpp"
 #include "variable.hpp"
 
+namespace skerry::formula {
+struct Variation;
+}  // namespace skerry::formula
+
 SKERRY_HOST_TYPES_BEGIN
 namespace skerry {
 
@@ -119,6 +123,8 @@ class Game {
   static Game read(const std::filesystem::path& path);
   /// The text of a game file. Errors call it `name`.
   static Game parse(std::string text, std::string name = "game");
+  /// For sweeps: the same, with some parameters changed or left open.
+  static Game parse(std::string text, std::string name, formula::Variation& variation);
 
   [[nodiscard]] int players() const { return box().kingdoms(); }
   [[nodiscard]] int variables() const { return box().size(); }

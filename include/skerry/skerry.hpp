@@ -6,3 +6,4 @@
 #include "finite.hpp"   // IWYU pragma: export
 #include "nash.hpp"
 #include "optimize.hpp"  // IWYU pragma: export
+#include "sweep.hpp"     // IWYU pragma: export

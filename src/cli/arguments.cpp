@@ -1,6 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include "cli/section.hpp"
+#include "io/numbers.hpp"
 #include "io/suggest.hpp"
 
 namespace skerry::cli {
@@ -50,6 +51,21 @@ void add_islands(Section& search, Options& options, Place migration) {
                            "Of the search; its result is always double", in(options.precision));
 }
 
+SweepAxis read_axis(const std::string& given) {
+  const std::size_t equals = given.find('=');
+  const std::vector<std::string> parts = CLI::detail::split(given.substr(equals + 1), ':');
+  if (equals == std::string::npos || equals == 0 || parts.size() != 3) {
+    throw CLI::ValidationError(
+        fmt::format("--sweep is '{}', but it must be NAME=FROM:TO:STEPS, such as cost=0:2.5:101; "
+                    "give it again for a second parameter",
+                    given));
+  }
+  const auto part = [&](int i) { return std::string(io::trim(parts[i])); };
+  return {std::string(io::trim(std::string_view(given).substr(0, equals))),
+          number<double>("--sweep's FROM", part(0)), number<double>("--sweep's TO", part(1)),
+          number<int>("--sweep's STEPS", part(2))};
+}
+
 CLI::App* add_nash(CLI::App& app, NashCommand& command) {
   CLI::App* nash = app.add_subcommand("nash", "Find an equilibrium of a game, or check one");
   nash->add_option("GAME", command.game, "A game file, in TOML")->type_name("");
@@ -58,6 +74,15 @@ CLI::App* add_nash(CLI::App& app, NashCommand& command) {
             R"(Check a profile, such as '{"x": 4, "y": 6}', or a file of one)",
             [&](const std::string& profile) { command.check = profile; });
   game.flag("--all", "List the distinct equilibria", command.all);
+  nash->add_option_function<std::vector<std::string>>(
+          "--sweep",
+          [&](const std::vector<std::string>& axes) {
+            std::ranges::transform(axes, std::back_inserter(command.sweep), read_axis);
+          },
+          "Solve for STEPS values of a parameter, and print CSV. Twice for a grid")
+      ->allow_extra_args(false)
+      ->type_name("NAME=FROM:TO:STEPS")
+      ->group("Equilibrium");
   game.choice<Strategies>(
       "--strategies",
       {{"any", Strategies::any}, {"pure", Strategies::pure}, {"mixed", Strategies::mixed}},

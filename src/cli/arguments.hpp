@@ -7,6 +7,7 @@
 
 #include "skerry/nash.hpp"
 #include "skerry/optimize.hpp"
+#include "skerry/sweep.hpp"
 
 namespace skerry::cli {
 
@@ -22,6 +23,7 @@ struct NashCommand {
   std::string game;
   std::optional<std::string> check;  ///< JSON, or the name of a file that holds it.
   bool all = false;
+  std::vector<SweepAxis> sweep;
   NashOptions options;
   Output output;
 };

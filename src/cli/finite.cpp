@@ -13,6 +13,10 @@ Exit run_finite(const NashCommand& command, const FiniteGame& game) {
   if (command.check && command.all) {
     throw Error("--check looks at one profile, and --all lists equilibria; give one of them");
   }
+  if (!command.sweep.empty()) {
+    throw Error(
+        "--sweep varies the [parameters] of a game in TOML, and a table of payoffs has none");
+  }
   if (output.report) {
     const Destination report{"--report", *output.report};
     const std::filesystem::path input = command.game;

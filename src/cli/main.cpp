@@ -5,6 +5,7 @@
 #include "cli/finite.hpp"
 #include "cli/nash.hpp"
 #include "cli/optimize.hpp"
+#include "cli/sweep.hpp"
 #include "finite/readers.hpp"
 
 namespace {
@@ -14,7 +15,11 @@ using namespace skerry;
 cli::Exit run_game(const cli::NashCommand& command) {
   std::string text = finite::read_game_text(command.game);
   const auto game = FiniteGame::recognise(text, command.game);
-  return game ? cli::run_finite(command, *game) : cli::run_nash(command, std::move(text));
+  if (game) {
+    return cli::run_finite(command, *game);
+  }
+  return command.sweep.empty() ? cli::run_nash(command, std::move(text))
+                               : cli::run_sweep(command, text);
 }
 
 cli::Exit run(int argc, const char* const* argv) {

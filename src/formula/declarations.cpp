@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "formula/counters.hpp"
 #include "formula/data.hpp"
 #include "formula/lexer.hpp"
 #include "formula/parser.hpp"
+#include "io/suggest.hpp"
 
 namespace skerry::formula {
 namespace {
@@ -28,8 +30,8 @@ std::vector<io::TomlFile::Entry> section(const io::TomlFile& file, std::string_v
 }  // namespace
 
 Declarations::Declarations(const io::TomlFile& file, const std::filesystem::path& folder,
-                           Graph& graph)
-    : file_(file), graph_(graph) {
+                           Graph& graph, Variation* variation)
+    : file_(file), graph_(graph), variation_(variation) {
   for (const auto [name, node] : section(file, "data")) {
     declare(name->str(), name->source(), read_data(*node, folder));
   }
@@ -41,12 +43,67 @@ Declarations::Declarations(const io::TomlFile& file, const std::filesystem::path
     names_.try_emplace(std::string(name->str()),
                        Pending{"is not known yet; move it above the parameter that uses it"});
   }
-  for (const auto [name, node] : section(file, "parameters")) {
-    std::vector<int> shape;
-    std::vector<double> values;
-    read_parameter(*node, 0, shape, values);
-    declare(name->str(), name->source(), Parameter{shape, graph.add_constants(values)});
+  if (variation != nullptr) {
+    check_settings();
+    variation->entries.resize(is_open() ? variation->settings.size() : 0);
   }
+  for (const auto [name, node] : section(file, "parameters")) {
+    Values values;
+    read_parameter(*node, 0, values);
+    if (variation != nullptr) {
+      apply_settings(name->str(), values);
+    }
+    declare(name->str(), name->source(), Parameter{values.shape, add_array(values)});
+  }
+}
+
+void Declarations::check_settings() const {
+  std::vector<std::string_view> known;
+  for (const auto [name, node] : section(file_, "parameters")) {
+    known.push_back(name->str());
+  }
+  for (const auto& [name, value] : variation_->settings) {
+    if (const std::string_view stem = stem_of(name); std::ranges::count(known, stem) == 0) {
+      throw Error(fmt::format("cannot sweep '{}', which is not under [parameters]; {}",
+                              io::printable(stem),
+                              known.empty() ? "add it there with any value, and use it in a formula"
+                                            : io::printable(io::suggest(stem, known))));
+    }
+  }
+}
+
+void Declarations::apply_settings(std::string_view name, Values& values) {
+  std::vector<std::size_t> taken;
+  for (int i = 0; i < std::ssize(variation_->settings); ++i) {
+    const Variation::Setting& setting = variation_->settings[i];
+    if (stem_of(setting.name) != name) {
+      continue;
+    }
+    const std::size_t place = place_of(setting.name, values.shape);
+    if (std::ranges::count(taken, place) > 0) {
+      throw Error(fmt::format("{} is swept twice; name two different parameters", setting.name));
+    }
+    taken.push_back(place);
+    values.numbers[place] = setting.value;
+    if (const auto first = variation_->first_entry) {
+      values.open[place] =
+          graph_.load(graph_.add_array({Space::profile, *first + i, 1, true}), graph_.constant(0));
+    }
+  }
+}
+
+int Declarations::add_array(const Values& values) {
+  if (values.open.empty()) {
+    return graph_.add_constants(values.numbers);
+  }
+  const int first =
+      variation_->first_entry.value_or(0) + static_cast<int>(variation_->entries.size());
+  for (std::size_t place = 0; place < values.numbers.size(); ++place) {
+    const auto open = values.open.find(place);
+    variation_->add(
+        {open != values.open.end() ? open->second : graph_.constant(values.numbers[place])});
+  }
+  return graph_.add_array({Space::profile, first, static_cast<int>(values.numbers.size()), true});
 }
 
 std::shared_ptr<Sheet> Declarations::read_data(const toml::node& node,
@@ -103,10 +160,10 @@ void Declarations::expect_variables(const toml::table& table) {
   }
 }
 
-void Declarations::read_parameter(const toml::node& node, std::size_t depth,
-                                  std::vector<int>& shape, std::vector<double>& values) {
+void Declarations::read_parameter(const toml::node& node, std::size_t depth, Values& values) {
+  std::vector<int>& shape = values.shape;
   const toml::array* list = node.as_array();
-  if (list != nullptr && values.empty()) {
+  if (list != nullptr && values.numbers.empty()) {
     shape.push_back(static_cast<int>(list->size()));
   }
   if (list != nullptr && list->empty()) {
@@ -119,11 +176,15 @@ void Declarations::read_parameter(const toml::node& node, std::size_t depth,
                            : fmt::format("expected a list of {}, like the first row", wanted));
   }
   if (list == nullptr) {
-    values.push_back(numbers(node, {}).front());
+    const bool open = is_open() && graph_[formula(node, {})].variable;
+    if (open) {
+      values.open[values.numbers.size()] = formula(node, {});
+    }
+    values.numbers.push_back(open ? 0 : numbers(node, {}).front());
     return;
   }
   for (const toml::node& element : *list) {
-    read_parameter(element, depth + 1, shape, values);
+    read_parameter(element, depth + 1, values);
   }
 }
 
@@ -178,6 +239,13 @@ std::vector<Bounds> Declarations::read_bounds(const toml::node& node, Viewpoint 
   if (pair == nullptr || pair->size() != 2) {
     file_.fail(node.source(), "expected a lower and an upper bound, such as [0, 2.5]");
   }
+  if (is_open()) {
+    const std::array ends{formula((*pair)[0], owner), formula((*pair)[1], owner)};
+    if (graph_[ends[0]].variable || graph_[ends[1]].variable) {
+      open_bounds_ = ends;
+      return std::vector(std::max(1, owner.members), Bounds{0, 1});
+    }
+  }
   const std::vector<double> lowers = numbers((*pair)[0], owner);
   const std::vector<double> uppers = numbers((*pair)[1], owner);
   std::vector<Bounds> bounds(lowers.size());
@@ -191,6 +259,10 @@ std::vector<Bounds> Declarations::read_bounds(const toml::node& node, Viewpoint 
     }
   }
   return bounds;
+}
+
+std::optional<std::array<Id, 2>> Declarations::take_open_bounds() {
+  return std::exchange(open_bounds_, std::nullopt);
 }
 
 void Declarations::check_definitions(bool discrete) {

@@ -49,8 +49,11 @@ const toml::node& payoff_of(const TomlFile& file, const toml::key& name,
 
 class Game::Reader {
  public:
-  Reader(const TomlFile& file, const std::filesystem::path& path)
-      : file_(file), path_(path), declarations_(file, path.parent_path(), graph_) {}
+  Reader(const TomlFile& file, const std::filesystem::path& path, formula::Variation& variation)
+      : file_(file),
+        path_(path),
+        variation_(variation),
+        declarations_(file, path.parent_path(), graph_, &variation) {}
 
   Game read(const toml::table& players) {
     if (const toml::node* title = file_.root().get("title")) {
@@ -129,6 +132,7 @@ class Game::Reader {
     int& width = group.formulas.width;
     std::vector<Variable> variables;
     std::vector<std::vector<Bounds>> bounds;
+    std::vector<std::optional<std::array<Id, 2>>> open_bounds;
     for (const auto [name, node] : entries) {
       if (const toml::table* details = node->as_table()) {
         file_.refuse_keys(*details, {"permutation", "log"},
@@ -145,10 +149,14 @@ class Game::Reader {
       }
       variables.push_back(std::move(written.variable));
       bounds.push_back(std::move(written.bounds));
+      open_bounds.push_back(declarations_.take_open_bounds());
     }
     for (int member = 0; member < members; ++member) {
       for (std::size_t v = 0; v < variables.size(); ++v) {
         variables[v].bounds = bounds[v].empty() ? Bounds{} : bounds[v][member];
+        if (variation_.first_entry) {
+          note_bounds(variables[v], open_bounds[v], member);
+        }
       }
       file_.at(table, [&] { game_.add_players(variables, 1); });
     }
@@ -169,6 +177,18 @@ class Game::Reader {
         add_locus(variable, game_.rules_.domains[first + variable.offset].choices, group);
       }
     }
+  }
+
+  void note_bounds(const Variable& variable, const std::optional<std::array<Id, 2>>& open,
+                   int member) {
+    std::array entries{-1, -1};
+    if (open && variable.kind != VariableKind::real) {
+      throw Error("formulas rely on the bounds of an integer, so those cannot stay open");
+    }
+    if (open) {
+      entries = {variation_.add({open->front(), member}), variation_.add({open->back(), member})};
+    }
+    variation_.bounds.insert(variation_.bounds.end(), variable.count(), entries);
   }
 
   void add_locus(const Role::Variable& variable, const std::vector<double>& choices, Group& group) {
@@ -299,6 +319,7 @@ class Game::Reader {
 
   const TomlFile& file_;
   const std::filesystem::path& path_;
+  formula::Variation& variation_;
   std::shared_ptr<formula::FormulaObjective> objective_ =
       std::make_shared<formula::FormulaObjective>();
   formula::Graph& graph_ = objective_->graph();
@@ -314,6 +335,11 @@ Game Game::read(const std::filesystem::path& path) {
 }
 
 Game Game::parse(std::string text, std::string name) {
+  formula::Variation none;
+  return parse(std::move(text), std::move(name), none);
+}
+
+Game Game::parse(std::string text, std::string name, formula::Variation& variation) {
   const std::filesystem::path path = name;
   const TomlFile file(std::move(name), std::move(text));
   const toml::table& root = file.root();
@@ -327,7 +353,7 @@ Game Game::parse(std::string text, std::string name) {
     file.fail(players == nullptr ? toml::source_region{} : players->source(),
               fmt::format("the game has no players; add {}", a_player));
   }
-  return Reader(file, path).read(*players->as_table());
+  return Reader(file, path, variation).read(*players->as_table());
 }
 
 }  // namespace skerry

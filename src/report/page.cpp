@@ -9,10 +9,12 @@ namespace {
 
 constexpr std::string_view style = R"(
 :root { color-scheme: light dark; --ink: #1d2429; --soft: #5d6870; --rule: #dde2e6; --paper: #fff;
-  --s0: #0b6fa4; --s1: #d1590a; --s2: #1d2429; }
+  --s0: #0b6fa4; --s1: #d1590a; --s2: #1d2429; --s3: #1b8a5a; --s4: #b03a8c; --s5: #a88400;
+  --s6: #6a55c9; --s7: #8a949b; }
 @media (prefers-color-scheme: dark) {
   :root { --ink: #e6eaed; --soft: #a0abb3; --rule: #394249; --paper: #171c20;
-    --s0: #5bb8ea; --s1: #f59a56; --s2: #e6eaed; } }
+    --s0: #5bb8ea; --s1: #f59a56; --s2: #e6eaed; --s3: #55cf98; --s4: #e887c8; --s5: #e3c545;
+    --s6: #a99af5; --s7: #7f8a92; } }
 body { font: 16px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
   max-width: 46rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
 h1 { font-size: 1.6rem; } h2 { font-size: 1.15rem; margin-top: 2rem; }
@@ -62,9 +64,15 @@ void Page::table(const Rows& rows) {
   html_ += "</table>\n";
 }
 
-void Page::figure(const Plot& plot, std::string_view caption) {
-  html_ += fmt::format("<figure>\n{}<figcaption>{}</figcaption>\n</figure>\n", as_svg(plot),
-                       escape(caption));
+void Page::figure(const Plot& plot, std::string_view caption) { add_figure(as_svg(plot), caption); }
+
+void Page::figure(const HeatMap& map, std::string_view caption) {
+  add_figure(as_svg(map), caption);
+}
+
+void Page::add_figure(std::string_view svg, std::string_view caption) {
+  html_ +=
+      fmt::format("<figure>\n{}<figcaption>{}</figcaption>\n</figure>\n", svg, escape(caption));
 }
 
 std::string Page::html() const { return html_ + "</html>\n"; }

@@ -17,10 +17,13 @@ class Page {
   void paragraph(std::string_view text);
   void table(const Rows& rows);
   void figure(const Plot& plot, std::string_view caption);
+  void figure(const HeatMap& map, std::string_view caption);
 
   [[nodiscard]] std::string html() const;
 
  private:
+  void add_figure(std::string_view svg, std::string_view caption);
+
   std::string html_;
 };
 

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include "io/source.hpp"
 #include "report/page.hpp"
@@ -17,6 +19,7 @@ constexpr double left = 90;
 constexpr double right = width - 40;
 constexpr double top = 44;
 constexpr double bottom = height - 54;
+constexpr int shades = 32;
 
 /// An axis laid from pixel `from` to pixel `to`.
 class Scale {
@@ -77,18 +80,43 @@ std::string tick_text(double value, const Axis& axis) {
                           : fmt::format("{:.8g}", value);
 }
 
-std::string frame(const Plot& plot, const Scale& x, const Scale& y) {
+std::string frame(const Axis& across, const Axis& up, const Scale& x, const Scale& y) {
   std::string svg;
   for (const double tick : x.ticks()) {
     svg += fmt::format(R"(<path class="grid" d="M{:.1f} {}V{}"/>)", x.pixel(tick), top, bottom);
-    svg += label(x.pixel(tick), bottom + 20, "middle", tick_text(tick, plot.x));
+    svg += label(x.pixel(tick), bottom + 20, "middle", tick_text(tick, across));
   }
   for (const double tick : y.ticks()) {
     svg += fmt::format(R"(<path class="grid" d="M{} {:.1f}H{}"/>)", left, y.pixel(tick), right);
-    svg += label(left - 10, y.pixel(tick) + 4, "end", tick_text(tick, plot.y));
+    svg += label(left - 10, y.pixel(tick) + 4, "end", tick_text(tick, up));
   }
-  return svg + label((left + right) / 2, height - 10, "middle", plot.x.name) +
-         label(-(top + bottom) / 2, 14, "middle", plot.y.name, R"svg( transform="rotate(-90)")svg");
+  return svg + label((left + right) / 2, height - 10, "middle", across.name) +
+         label(-(top + bottom) / 2, 14, "middle", up.name, R"svg( transform="rotate(-90)")svg");
+}
+
+/// `above` is more room at the top.
+std::string picture(std::string_view what, std::string_view against, double above,
+                    std::string_view contents) {
+  return fmt::format(R"(<svg viewBox="0 {} {} {}" role="img" aria-label="{} against {}">)"
+                     "\n{}</svg>\n",
+                     0 - above, width, height + above, escape(what), escape(against), contents);
+}
+
+std::string box(Point from, Point to) {
+  return fmt::format("M{0:.1f} {1:.1f}H{2:.1f}V{3:.1f}H{0:.1f}z", from.x, from.y, to.x, to.y);
+}
+
+/// From dark blue to pale yellow. It grows steadily lighter, so it also reads without colour.
+std::string colour_of(int shade) {
+  constexpr std::array<std::array<double, 3>, 5> stops{
+      {{38, 32, 96}, {36, 92, 150}, {34, 150, 142}, {132, 200, 98}, {250, 236, 110}}};
+  const double place = (shade + 0.5) / shades * (stops.size() - 1);
+  const auto stop = static_cast<std::size_t>(place);
+  const auto part = [&](int i) {
+    return std::lround(
+        std::lerp(stops.at(stop).at(i), stops.at(stop + 1).at(i), place - std::floor(place)));
+  };
+  return fmt::format("#{:02x}{:02x}{:02x}", part(0), part(1), part(2));
 }
 
 std::string draw(Series::Style style, const std::vector<Point>& pixels, std::size_t colour) {
@@ -105,7 +133,8 @@ std::string draw(Series::Style style, const std::vector<Point>& pixels, std::siz
       continue;
     }
     path += fmt::format("{}{:.1f} {:.1f}", joins ? 'L' : 'M', x, y);
-    if (style == Series::Style::trace || !joins) {
+    if (style == Series::Style::branch ? pixels.size() == 1
+                                       : style == Series::Style::trace || !joins) {
       dots += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}"/>)", x, y,
                           style == Series::Style::curve ? 1 : 1.5);
     }
@@ -131,35 +160,99 @@ void add_point(std::vector<Point>& history, Point point) {
   }
 }
 
+Bounds without_noise(Bounds range) {
+  const bool flat = range.upper - range.lower <= 1e-7 * std::abs(range.upper);
+  return {flat ? range.upper : range.lower, range.upper};
+}
+
 std::string as_svg(const Plot& plot) {
   const Scale x(plot.x, left, right);
   const Scale y(plot.y, bottom, top);
-  std::string svg = fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{} against {}">)"
-                                "\n",
-                                width, height, escape(plot.y.name), escape(plot.x.name));
-  svg += frame(plot, x, y);
-  double legend = left;
+  std::string svg = frame(plot.x, plot.y, x, y);
+  constexpr double row_height = 20;
+  std::string legend;
+  Point key{left, 16};
   for (std::size_t number = 0; number < plot.series.size(); ++number) {
     const Series& series = plot.series[number];
     std::vector<Point> pixels;
     for (const Point& point : series.points) {
       if (std::isfinite(point.x) && std::isfinite(point.y)) {
         pixels.push_back({x.pixel(point.x), y.pixel(point.y)});
+      } else if (series.style == Series::Style::branch && !pixels.empty()) {
+        svg += draw(series.style, std::exchange(pixels, {}), number);
       }
     }
     svg += draw(series.style, pixels, number);
     if (plot.series.size() > 1) {
+      const double length = 50 + 7.0 * static_cast<double>(io::count_characters(series.name));
+      key = key.x > left && key.x + length > width ? Point{left, key.y + row_height} : key;
       const bool single =
           series.style == Series::Style::mark || series.style == Series::Style::dots;
-      svg += draw(series.style,
-                  single ? std::vector<Point>{{legend + 10, 16}}
-                         : std::vector<Point>{{legend, 16}, {legend + 18, 16}},
-                  number);
-      svg += label(legend + 26, 20, "start", series.name);
-      legend += 50 + 7.0 * static_cast<double>(io::count_characters(series.name));
+      legend += draw(series.style,
+                     single ? std::vector<Point>{{key.x + 10, key.y}}
+                            : std::vector<Point>{key, {key.x + 18, key.y}},
+                     number);
+      legend += label(key.x + 26, key.y + 4, "start", series.name);
+      key.x += length;
     }
   }
-  return svg + "</svg>\n";
+  const double above = key.y - 16;
+  return picture(
+      plot.y.name, plot.x.name, above,
+      fmt::format(R"svg({}<g transform="translate(0 {})">{}</g>)svg", svg, -above, legend));
+}
+
+std::string as_svg(const HeatMap& map) {
+  // Each value is at the middle of its cell.
+  const auto half_step = [](const std::vector<double>& at) {
+    return at.size() > 1 && at[1] != at[0] ? (at[1] - at[0]) / 2 : 0.5;
+  };
+  const auto widened = [&](const Axis& axis, const std::vector<double>& at) {
+    const double margin = std::abs(half_step(at));
+    return Axis{axis.name, {std::ranges::min(at) - margin, std::ranges::max(at) + margin}};
+  };
+  const Scale x(widened(map.x, map.xs), left, right);
+  const Scale y(widened(map.y, map.ys), bottom, top);
+  Axis heat{map.name, {NAN, NAN}};
+  for (const double value : map.values) {
+    heat.range = {std::fmin(heat.range.lower, value), std::fmax(heat.range.upper, value)};
+  }
+  heat.range = without_noise(heat.range);
+  const Scale shade(heat, 0, shades);
+  const auto shade_at = [&](std::size_t i, std::size_t j) {
+    const double value = map.values[j * map.xs.size() + i];
+    return std::isnan(value) ? -1 : std::min(static_cast<int>(shade.pixel(value)), shades - 1);
+  };
+
+  // One path for each shade, of runs along the rows, keeps a fine map small.
+  std::array<std::string, shades> paths;
+  const Point half{half_step(map.xs), half_step(map.ys)};
+  for (std::size_t j = 0; j < map.ys.size(); ++j) {
+    for (std::size_t i = 0, end = 1; i < map.xs.size(); i = end++) {
+      while (end < map.xs.size() && shade_at(end, j) == shade_at(i, j)) {
+        ++end;
+      }
+      if (shade_at(i, j) >= 0) {
+        paths.at(shade_at(i, j)) +=
+            box({x.pixel(map.xs[i] - half.x), y.pixel(map.ys[j] - half.y)},
+                {x.pixel(map.xs[end - 1] + half.x), y.pixel(map.ys[j] + half.y)});
+      }
+    }
+  }
+  constexpr double key_left = right - 380;
+  const Scale key({"", {0, shades}}, key_left, right);
+  std::string svg = frame(map.x, map.y, x, y);
+  for (int i = 0; i < shades; ++i) {
+    svg += fmt::format(R"(<path shape-rendering="crispEdges" fill="{}" d="{}{}"/>)"
+                       "\n",
+                       colour_of(i), paths.at(i), box({key.pixel(i), 4}, {key.pixel(i + 1), 16}));
+  }
+  const std::vector<double> ticks = shade.ticks();
+  for (std::size_t i = 0; i < ticks.size(); i += ticks.size() > 5 ? 2 : 1) {
+    svg += label(key.pixel(shade.pixel(ticks[i])), 32, "middle", tick_text(ticks[i], heat));
+  }
+  return picture(map.name, map.x.name + " and " + map.y.name, 0,
+                 svg + label(key_left - 10, 15, "end", map.name));
 }
 
 }  // namespace skerry::report
