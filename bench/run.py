@@ -16,6 +16,7 @@ from harness import CORES, ROOT, Bench
 MODULES = {
     "games": ["small", "cournot", "coevolution", "ripples"],
     "finite": ["finite"],
+    "sweep": ["sweep"],
     "throughput": ["one_core", "two_threads"],
     "fronts": ["front_speed", "hypervolume"],
     "accelerator": ["gpu_de", "gpu_wide", "gpu_nsga2"],

@@ -48,3 +48,7 @@ endif()
 add_executable(proof_tests proof_test.cpp)
 target_link_libraries(proof_tests PRIVATE skerry skerry_internal ${gtest})
 gtest_discover_tests(proof_tests DISCOVERY_MODE PRE_TEST)
+
+add_executable(sweep_tests sweep_test.cpp)
+target_link_libraries(sweep_tests PRIVATE skerry skerry_internal ${gtest})
+gtest_discover_tests(sweep_tests DISCOVERY_MODE PRE_TEST)

@@ -10,6 +10,8 @@
 
 namespace skerry::kernel {
 
+SKERRY_INLINE double magnitude(double x) { return Scalar<double>::abs(x); }
+
 /// A bound: a number, or one of a system's inputs.
 struct Edge {
   double value = 0;
@@ -47,10 +49,10 @@ SKERRY_INLINE bool solve_dense(double* rows, int size) {
   for (int c = 0; c < size; ++c) {
     int best = c;
     for (int r = c + 1; r < size; ++r) {
-      best = __builtin_fabs(at(r, c)) > __builtin_fabs(at(best, c)) ? r : best;
+      best = magnitude(at(r, c)) > magnitude(at(best, c)) ? r : best;
     }
     const double pivot = at(best, c);
-    if (!(__builtin_fabs(pivot) > 0 && __builtin_fabs(pivot) < infinity<double>())) {
+    if (!(magnitude(pivot) > 0 && magnitude(pivot) < infinity<double>())) {
       regular = false;
       at(c, c) = 0;
       continue;
@@ -165,7 +167,7 @@ class Newton {
   [[nodiscard]] SKERRY_INLINE double reach(const Field& field, int k) const {
     double sum = 0;
     for (int j = 0; j < field.size; ++j) {
-      sum += x_[j] == 0 ? 0 : __builtin_fabs(field.rate(k, j) * x_[j]);
+      sum += x_[j] == 0 ? 0 : magnitude(field.rate(k, j) * x_[j]);
     }
     return sum < infinity<double>() ? sum : 0;
   }
@@ -178,11 +180,11 @@ class Newton {
       const double push = field.push(k);
       sides[k] = x_[k] == upper_[k] && (push >= 0 || x_[k] == lower_[k]) ? 1 : 0;
       sides[k] = x_[k] == lower_[k] && push <= 0 ? -1 : sides[k];
-      if (sides[k] == 0 && !(__builtin_fabs(push) < infinity<double>())) {
+      if (sides[k] == 0 && !(magnitude(push) < infinity<double>())) {
         return push - push;  // NOLINT(misc-redundant-expression): NaN.
       }
       if (sides[k] == 0 && push != 0) {
-        residual = greater(residual, __builtin_fabs(push) / reach(field, k));
+        residual = greater(residual, magnitude(push) / reach(field, k));
       }
     }
     return residual;
@@ -207,8 +209,8 @@ class Newton {
       row[count] = shifts ? -pushed(field, k) : -field.push(k);
       // A push that nothing answers then carries its unknown far past a bound.
       if (const double range = upper_[k] - lower_[k]; row[r] == 0) {
-        row[r] = -0x1p-60 * __builtin_fabs(row[count]) /
-                 (range < infinity<double>() ? range : 1 + __builtin_fabs(x_[k]));
+        row[r] = -0x1p-60 * magnitude(row[count]) /
+                 (range < infinity<double>() ? range : 1 + magnitude(x_[k]));
       }
     }
     const bool regular = solve_dense(rows, count);
@@ -253,9 +255,9 @@ class Newton {
   /// An unknown near zero is measured against the other terms of its push.
   [[nodiscard]] SKERRY_INLINE bool is_slight(const Field& field) const {
     for (int k = 0; k < field.size; ++k) {
-      const double size = __builtin_fabs(step_[k]) / slight;
-      if (!(size <= __builtin_fabs(x_[k])) &&
-          !(field.rate(k, k) != 0 && size * __builtin_fabs(field.rate(k, k)) <= reach(field, k))) {
+      const double size = magnitude(step_[k]) / slight;
+      if (!(size <= magnitude(x_[k])) &&
+          !(field.rate(k, k) != 0 && size * magnitude(field.rate(k, k)) <= reach(field, k))) {
         return false;
       }
     }
@@ -276,9 +278,9 @@ class Newton {
     double length = 0;
     bool finite = true;
     for (int k = 0; k < system_.unknowns; ++k) {
-      finite = finite && __builtin_fabs(step_[k]) < infinity<double>();
+      finite = finite && magnitude(step_[k]) < infinity<double>();
       if (k < system_.variables && step_[k] != 0) {
-        length = greater(length, __builtin_fabs(step_[k]) / (upper_[k] - lower_[k]));
+        length = greater(length, magnitude(step_[k]) / (upper_[k] - lower_[k]));
       }
     }
     const bool shrinks = length_ == 0 || length < (patient_ ? 0.9 : 0.6) * length_;
