@@ -37,6 +37,10 @@ std::unique_ptr<const Family> GameFile::read_family(const Game& first) const {
       first.variables() > Conditions::max_unknowns) {
     return nullptr;
   }
+  // A large game's Jacobian takes longer to compile than a few such games take to solve.
+  if (first.variables() > 32 && std::ssize(sweep_.rows) < first.variables() / 2) {
+    return nullptr;
+  }
   formula::Variation variation = variation_for(0);
   variation.first_entry = first.variables();
   try {

@@ -51,6 +51,17 @@ BlockProof::BlockProof(const Conditions& conditions, Ledger& ledger, double tole
   }
 }
 
+void BlockProof::divide(std::span<Root> roots, std::size_t most,
+                        std::vector<std::span<Root>>& blocks) {
+  if (roots.size() <= most) {
+    blocks.push_back(roots);
+    return;
+  }
+  const std::size_t half = halve(roots);
+  divide(roots.first(half), most, blocks);
+  divide(roots.subspan(half), most, blocks);
+}
+
 void BlockProof::enclose(std::span<const Root> roots) {
   std::ranges::fill(inputs_, proof::nothing());
   for (const Root& root : roots) {

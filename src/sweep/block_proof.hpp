@@ -21,6 +21,9 @@ class BlockProof {
 
   BlockProof(const Conditions& conditions, Ledger& ledger, double tolerance);
 
+  /// Reorders `roots` into blocks of neighbours, and adds those to `blocks`.
+  static void divide(std::span<Root> roots, std::size_t most, std::vector<std::span<Root>>& blocks);
+
   /// Writes down those that it proves. It reorders `roots`.
   void prove(std::span<Root> roots);
 

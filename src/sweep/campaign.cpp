@@ -16,7 +16,10 @@ constexpr double game_nanoseconds = 1e5;
 /// The numbers in the records that are in hand at once.
 constexpr std::size_t cpu_numbers = 1 << 20;
 constexpr std::size_t gpu_numbers = 1 << 22;
-constexpr int evaluations_of_a_root = 3;
+constexpr std::size_t games_in_a_draft_block = 512;
+/// A root takes about three evaluations, but the GPU saves only a part of a sweep's time. With this
+/// weight it is chosen from about where it overtakes 16 cores.
+constexpr double weight_of_a_root = 0.5;
 
 }  // namespace
 
@@ -46,7 +49,7 @@ void Campaign::choose_device(Device wanted) {
   const double n = conditions_->system.unknowns;
   const double nanoseconds = conditions_->model->nanoseconds().value_or(0) + n * n * (4 + n / 6);
   const double core_seconds =
-      1e-9 * nanoseconds * evaluations_of_a_root * static_cast<double>(sweep_.rows.size());
+      1e-9 * nanoseconds * weight_of_a_root * static_cast<double>(sweep_.rows.size());
   if (detail::choose_device(wanted, detail::GpuCode{.function = {}, .tailored = true}, core_seconds,
                             run_) == Device::cuda) {
     gpu_.emplace(*conditions_, run_);
@@ -87,8 +90,8 @@ void Campaign::solve_alone(GameId game, std::size_t together, int worker_number,
 /// Each follows the one before it. Where that keeps failing, ever more are solved side by side.
 void Campaign::solve_anchors() {
   games_.clear();
-  lattice_.add_tile(0, 0, games_);
-  std::size_t wave = 1;
+  add_tile(0, 0);
+  std::size_t wave = conditions_ != nullptr ? 1 : games_.size();
   for (std::size_t next = 0; next < games_.size() && !run_.must_halt();) {
     std::vector<double> guess;
     if (conditions_ != nullptr) {
@@ -107,13 +110,13 @@ void Campaign::solve_anchors() {
                       solve_alone(games_[next + i], count, number, guess);
                     }
                   });
-    wave = conditions_ == nullptr ? games_.size() : 2 * count - (next == 0 ? 1 : 0);
+    wave = 2 * count;
     next += count;
   }
 }
 
-void Campaign::start_tile(int level, std::size_t tile, Worker& worker) {
-  for (std::size_t i = tile_starts_[tile]; i < tile_starts_[tile + 1]; ++i) {
+void Campaign::start(int level, std::size_t begin, std::size_t end, Worker& worker) {
+  for (std::size_t i = begin; i < end; ++i) {
     const std::span<double> record = records(i, i + 1);
     started_[i] = static_cast<char>(
         worker.tracker.start(games_[i], lattice_.parents(level, games_[i]), record.data()));
@@ -122,45 +125,122 @@ void Campaign::start_tile(int level, std::size_t tile, Worker& worker) {
       std::ranges::fill(record, std::numeric_limits<double>::quiet_NaN());
     }
   }
+  if (!gpu_) {
+    worker.tracker.roots.solve(records(begin, end));
+  }
 }
 
-void Campaign::prove_tile(std::size_t tile, Worker& worker) {
-  if (!conditions_->family.game.rules().domains.empty()) {
-    return;
+void Campaign::run_gpu(std::size_t begin) {
+  if (gpu_ && !run_.must_halt()) {
+    gpu_->solve(records(begin, games_.size()));
+    gpu_games_ += games_.size() - begin;
   }
-  worker.roots.clear();
-  for (std::size_t i = tile_starts_[tile]; i < tile_starts_[tile + 1]; ++i) {
-    const double* record = records(i, i + 1).data();
-    if (started_[i] != 0 && conditions_->at_rest(record) && conditions_->is_lawful(record)) {
-      worker.roots.push_back({games_[i], record, lattice_.place(games_[i])});
+}
+
+bool Campaign::has_root(std::size_t i) {
+  const double* record = records(i, i + 1).data();
+  return started_[i] != 0 && conditions_->at_rest(record) && conditions_->is_lawful(record);
+}
+
+void Campaign::collect_roots(std::size_t begin, std::size_t end,
+                             std::vector<BlockProof::Root>& roots) {
+  roots.clear();
+  for (std::size_t i = begin; i < end && conditions_->family.game.rules().domains.empty(); ++i) {
+    if (has_root(i)) {
+      roots.push_back({games_[i], records(i, i + 1).data(), lattice_.place(games_[i])});
     }
   }
-  worker.proof.prove(worker.roots);
+}
+
+/// Adds the games that are not yet done.
+void Campaign::add_tile(int level, std::size_t tile) {
+  const auto first = std::ssize(games_);
+  lattice_.add_tile(level, tile, games_);
+  games_.erase(std::remove_if(games_.begin() + first, games_.end(),
+                              [&](GameId game) { return sweep_.rows[game].done; }),
+               games_.end());
+  started_.resize(games_.size());
+  if (conditions_ != nullptr) {
+    records_.resize(std::max(records_.size(), games_.size() * conditions_->system.record()));
+  }
+}
+
+void Campaign::draft_level(int level, std::size_t first) {
+  const auto draft = [&](std::size_t i) {
+    if (has_root(i)) {
+      ledger_.draft(games_[i], records(i, i + 1).data());
+    }
+  };
+  if (level == 0) {
+    for (std::size_t i = first; i < games_.size(); ++i) {
+      started_[i] = static_cast<char>(
+          worker(0).tracker.trace(games_[i], lattice_.parents(0, games_[i]), records(i, i + 1)));
+      draft(i);
+    }
+    return;
+  }
+  constexpr std::size_t each = 64;
+  run_.parallel((games_.size() - first + each - 1) / each, game_nanoseconds,
+                [&](std::size_t begin, std::size_t end, int number) {
+                  start(level, first + begin * each, std::min(first + end * each, games_.size()),
+                        worker(number));
+                });
+  run_gpu(first);
+  for (std::size_t i = run_.must_halt() ? games_.size() : first; i < games_.size(); ++i) {
+    draft(i);
+  }
+}
+
+/// The games of a coarse level are too far apart to share a proof. So the first levels follow one
+/// another unchecked, and are then proved together. Any that fail are done again in their turn.
+void Campaign::solve_drafts() {
+  const std::size_t most_games = cpu_numbers / conditions_->system.record() / 4;
+  games_.clear();
+  for (int level = 0; level < lattice_.levels() && games_.size() < most_games && !run_.must_halt();
+       ++level) {
+    const std::size_t first = games_.size();
+    for (std::size_t tile = 0; tile < lattice_.tiles(level); ++tile) {
+      add_tile(level, tile);
+    }
+    draft_level(level, first);
+  }
+  std::vector<BlockProof::Root> roots;
+  collect_roots(0, run_.must_halt() ? 0 : games_.size(), roots);
+  std::vector<std::span<BlockProof::Root>> blocks;
+  BlockProof::divide(roots, games_in_a_draft_block, blocks);
+  run_.parallel(blocks.size(), tile_nanoseconds,
+                [&](std::size_t begin, std::size_t end, int number) {
+                  for (std::size_t block = begin; block < end && !run_.must_halt(); ++block) {
+                    worker(number).proof.prove(blocks[block]);
+                  }
+                });
+  for (const GameId game : games_) {
+    ledger_.withdraw(game);
+  }
 }
 
 void Campaign::solve_batch(int level) {
-  records_.resize(std::max(records_.size(), games_.size() * conditions_->system.record()));
-  started_.assign(games_.size(), 0);
-  const auto each_tile = [&](auto work) {
+  const auto each_tile = [&](bool starts, bool proves) {
     run_.parallel(tile_starts_.size() - 1, tile_nanoseconds,
                   [&](std::size_t begin, std::size_t end, int number) {
+                    Worker& one = worker(number);
                     for (std::size_t tile = begin; tile < end && !run_.must_halt(); ++tile) {
-                      work(tile, worker(number));
+                      if (starts) {
+                        start(level, tile_starts_[tile], tile_starts_[tile + 1], one);
+                      }
+                      if (proves) {
+                        collect_roots(tile_starts_[tile], tile_starts_[tile + 1], one.roots);
+                        one.proof.prove(one.roots);
+                      }
                     }
                   });
   };
+  // On the CPU a tile is proved while it is still in the cache.
+  each_tile(true, !gpu_);
   if (gpu_) {
-    each_tile([&](std::size_t tile, Worker& one) { start_tile(level, tile, one); });
-    gpu_->solve(records(0, games_.size()));
-    gpu_games_ += games_.size();
-    each_tile([&](std::size_t tile, Worker& one) { prove_tile(tile, one); });
-    return;
+    run_gpu(0);
+    each_tile(false, true);
   }
-  each_tile([&](std::size_t tile, Worker& one) {
-    start_tile(level, tile, one);
-    one.tracker.roots.solve(records(tile_starts_[tile], tile_starts_[tile + 1]));
-    prove_tile(tile, one);
-  });
 }
 
 void Campaign::solve_rest(int level) {
@@ -186,6 +266,10 @@ void Campaign::solve_rest(int level) {
 }
 
 void Campaign::solve() {
+  solve_alone(0, 1, 0, {});
+  if (ledger_.leads(0) && conditions_->family.game.rules().domains.empty()) {
+    solve_drafts();
+  }
   solve_anchors();
   const std::size_t each = conditions_ != nullptr ? conditions_->system.record() : 1;
   const std::size_t most_games = (gpu_ ? gpu_numbers : cpu_numbers) / each;
@@ -195,7 +279,7 @@ void Campaign::solve() {
       tile_starts_ = {0};
       while (tile < lattice_.tiles(level) &&
              (games_.size() < most_games || tile_starts_.size() <= 4 * workers_.size())) {
-        lattice_.add_tile(level, tile++, games_);
+        add_tile(level, tile++);
         tile_starts_.push_back(games_.size());
       }
       if (conditions_ != nullptr) {

@@ -36,12 +36,18 @@ class Campaign {
   Worker& worker(int number);
   [[nodiscard]] std::span<double> records(std::size_t begin, std::size_t end);
 
+  void add_tile(int level, std::size_t tile);
+  void solve_drafts();
+  void draft_level(int level, std::size_t first);
   void solve_anchors();
-  /// Each of these is for the tiles in hand.
+  /// These are for the tiles in hand.
   void solve_batch(int level);
-  void start_tile(int level, std::size_t tile, Worker& worker);
-  void prove_tile(std::size_t tile, Worker& worker);
   void solve_rest(int level);
+  /// These are for places in `games_`. Unless there is a GPU, `start` also runs Newton's method.
+  void start(int level, std::size_t begin, std::size_t end, Worker& worker);
+  void run_gpu(std::size_t begin);
+  [[nodiscard]] bool has_root(std::size_t i);
+  void collect_roots(std::size_t begin, std::size_t end, std::vector<BlockProof::Root>& roots);
   /// It is one of `together` that share the threads.
   void solve_alone(GameId game, std::size_t together, int worker_number,
                    std::span<const double> guess);

@@ -15,7 +15,7 @@
 namespace skerry::sweeps {
 
 struct Conditions {
-  static constexpr int max_unknowns = 64;
+  static constexpr int max_unknowns = 128;
 
   /// The variables and prices must be within that limit.
   explicit Conditions(const Family& family);

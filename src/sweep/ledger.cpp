@@ -83,6 +83,7 @@ Ledger::Ledger(Sweep& sweep, const Game& first, const Conditions* conditions)
   if (conditions != nullptr) {
     blends_each_ = conditions->system.unknowns - conditions->first_blend();
     blends_.assign(sweep.rows.size() * blends_each_, 0.5);
+    drafted_.resize(sweep.rows.size());
     allocate();
   }
 }
@@ -112,6 +113,26 @@ void Ledger::write_blends(GameId game, const double* record) {
 void Ledger::write(GameId game, const double* record, double regret, double bound) {
   SweepRow& row = sweep_.rows[game];
   row = {regret, bound, Evidence::proved, true, true};
+  if (!sweep_.price_list.empty() && !sweep_.price_list.front().player &&
+      conditions_->at_rest(record)) {
+    row.variational = true;
+  }
+  write_numbers(game, record);
+}
+
+void Ledger::draft(GameId game, const double* record) {
+  drafted_[game] = 1;
+  write_numbers(game, record);
+}
+
+void Ledger::withdraw(GameId game) {
+  if (!sweep_.rows[game].done) {
+    drafted_[game] = 0;
+    std::fill_n(&sweep_.numbers[game * sweep_.width()], sweep_.width(), absent);
+  }
+}
+
+void Ledger::write_numbers(GameId game, const double* record) {
   double* out = std::copy_n(record, sweep_.variables, &sweep_.numbers[game * sweep_.width()]);
   const double* payoff = record + conditions_->payoffs;
   for (const Role& role : sweep_.roles) {
@@ -121,7 +142,6 @@ void Ledger::write(GameId game, const double* record, double regret, double boun
   }
   if (!sweep_.price_list.empty() && conditions_->at_rest(record)) {
     std::copy_n(record + sweep_.variables, sweep_.price_list.size(), out);
-    row.variational = sweep_.price_list.front().player ? std::nullopt : std::optional(true);
   }
   write_blends(game, record);
 }

@@ -18,10 +18,11 @@ class Ledger {
   /// `conditions` are null if the games are no batch.
   Ledger(Sweep& sweep, const Game& first, const Conditions* conditions);
 
-  /// Whether a game has a pure equilibrium that others can start from.
+  /// Whether a game has a pure equilibrium, or a draft, that others can start from.
   [[nodiscard]] bool leads(GameId game) const {
     const SweepRow& row = sweep_.rows[game];
-    return conditions_ != nullptr && row.equilibrium && !row.mixed;
+    return conditions_ != nullptr &&
+           (row.done ? row.equilibrium && !row.mixed : drafted_[game] != 0);
   }
   /// Such a game's unknowns.
   void read(GameId game, double* record) const;
@@ -30,6 +31,9 @@ class Ledger {
   }
   [[nodiscard]] std::size_t axes() const { return sweep_.axes.size(); }
 
+  /// A record at rest that has had no check. It leads until it is withdrawn.
+  void draft(GameId game, const double* record);
+  void withdraw(GameId game);
   /// A record that is proved to be an equilibrium.
   void write(GameId game, const double* record, double regret, double bound);
   void write_blends(GameId game, const double* record);
@@ -47,6 +51,7 @@ class Ledger {
   };
 
   void allocate();
+  void write_numbers(GameId game, const double* record);
   void lay_out(GameId game, const Solved& solved);
   void lay_out_prices(GameId game, const Solved& solved);
 
@@ -54,6 +59,7 @@ class Ledger {
   const Conditions* conditions_;
   std::size_t blends_each_ = 0;
   std::vector<double> blends_;
+  std::vector<char> drafted_;
   std::mutex mutex_;
   std::map<GameId, Solved> waiting_;
 };

@@ -42,6 +42,13 @@ bool Tracker::start(GameId game, const Lattice::Parents& parents, double* record
   return place(ledger_.settings(game), record);
 }
 
+bool Tracker::trace(GameId game, const Lattice::Parents& parents, std::span<double> record) {
+  const auto* parent = std::ranges::find_if(parents, [&](GameId id) { return ledger_.leads(id); });
+  const bool arrived = parent != parents.end() && follow(*parent, game);
+  std::ranges::copy(record_, record.begin());
+  return arrived;
+}
+
 void Tracker::adopt(GameId game) {
   if (conditions_.first_blend() < conditions_.system.unknowns && ledger_.leads(game) &&
       start(game, {{game}, 1}, record_.data())) {

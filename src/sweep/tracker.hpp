@@ -21,6 +21,9 @@ class Tracker {
   /// or if the game is faulty.
   bool start(GameId game, const Lattice::Parents& parents, double* record);
 
+  /// Brings a record to rest by following the first parent that leads, if it can.
+  bool trace(GameId game, const Lattice::Parents& parents, std::span<double> record);
+
   /// Returns whether it wrote the game down. `tried` is what became of a record from `start`.
   bool settle(GameId game, const Lattice::Parents& parents, std::span<const double> tried = {});
   /// After a failure, a profile that was neither proved nor refuted, or else nothing.
