@@ -61,7 +61,7 @@ def with_scipy(taxes: Floats) -> tuple[Floats, float]:
 
 
 def with_jax(taxes: Floats) -> tuple[Floats, float]:
-    """Six steps of Newton's method, the fewest that reach 1e-10, on all games at once."""
+    """Six steps of Newton's method on all games at once."""
     import jax
     import jax.numpy as jnp
 

@@ -12,6 +12,7 @@ namespace {
 
 std::string heading(const SweepOutcome& outcome) {
   std::vector<std::string> names;
+  names.reserve(outcome.sweep.axes.size() + outcome.sweep.width());
   for (const SweepAxis& axis : outcome.sweep.axes) {
     names.push_back(axis.name);
   }

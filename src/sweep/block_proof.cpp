@@ -32,9 +32,8 @@ std::size_t halve(std::span<BlockProof::Root> roots) {
   }
   const int axis = most[0] - least[0] > most[1] - least[1] ? 0 : 1;
   const int middle = (least[axis] + most[axis]) / 2;
-  return std::partition(roots.begin(), roots.end(),
-                        [&](const auto& root) { return root.place[axis] <= middle; }) -
-         roots.begin();
+  const auto is_first = [&](const auto& root) { return root.place[axis] <= middle; };
+  return roots.size() - std::ranges::partition(roots, is_first).size();
 }
 
 }  // namespace

@@ -18,8 +18,13 @@ int width_of(const Role& role) {
   return role.variables.back().offset + role.variables.back().count();
 }
 
-/// The number that a player of `from` has in `to`.
-int renumber(int player, const std::vector<Role>& from, const std::vector<Role>& to) {
+/// The number in `to` of the player of `from` whose price this is.
+std::optional<int> payer_of(const Price& price, const std::vector<Role>& from,
+                            const std::vector<Role>& to) {
+  if (!price.player) {
+    return std::nullopt;
+  }
+  const int player = *price.player;
   const auto role = std::ranges::upper_bound(from, player, {}, &Role::first) - from.begin() - 1;
   return to[role].first + player - from[role].first;
 }
@@ -211,12 +216,10 @@ void Ledger::lay_out_prices(GameId game, const Solved& solved) {
   for (std::size_t j = 0; j < list.size(); ++j) {
     columns[{list[j].constraint, list[j].player}].push_back(j);
   }
-  for (Price price : solved.assessment.prices) {
-    if (price.player) {
-      price.player = renumber(*price.player, solved.roles, sweep_.roles);
-    }
+  for (const Price& price : solved.assessment.prices) {
     // A comparison that one game's parameters settle is missing there, and the rest move up.
-    const std::vector<std::size_t>& places = columns[{price.constraint, price.player}];
+    const std::vector<std::size_t>& places =
+        columns[{price.constraint, payer_of(price, solved.roles, sweep_.roles)}];
     if (conditions_ == nullptr || places.size() == price.parts.size()) {
       for (std::size_t part = 0; part < price.parts.size(); ++part) {
         out[places[part]] = price.parts[part];
@@ -234,10 +237,10 @@ void Ledger::close() {
   }
   std::set<SweepPrice> prices;
   for (const auto& [game, solved] : waiting_) {
-    for (const auto& [constraint, player, parts] : solved.assessment.prices) {
-      for (int part = 0; part < std::ssize(parts); ++part) {
-        prices.insert(
-            {constraint, player ? renumber(*player, solved.roles, sweep_.roles) : player, part});
+    for (const Price& price : solved.assessment.prices) {
+      const auto payer = payer_of(price, solved.roles, sweep_.roles);
+      for (int part = 0; part < std::ssize(price.parts); ++part) {
+        prices.insert({price.constraint, payer, part});
       }
     }
   }

@@ -116,7 +116,9 @@ class Newton {
     const double residual = weigh(field, sides);
     if (residual == 0) {
       stage_ = Stage::at_rest;
-    } else if (++turns_ > (patient_ ? 50 : 10)) {
+      return;
+    }
+    if (++turns_ > (patient_ ? 50 : 10)) {
       stage_ = Stage::lost;
     } else if (!(residual > 0)) {
       retreat();
