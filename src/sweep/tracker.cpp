@@ -9,7 +9,7 @@ namespace {
 
 using Manner = CpuRoots::Manner;
 
-constexpr int max_strides = 24;
+constexpr int max_strides = 32;
 constexpr double least_stride = 1.0 / 64;
 /// In units of about 10 ns, for each of a player's variables. The full check allows more.
 constexpr long long work_for_a_variable = 100'000;
@@ -63,7 +63,9 @@ bool Tracker::follow(GameId parent, GameId game) {
   ledger_.read(parent, record_.data());
   saved_ = record_;
   double reached = 0;
-  double stride = 1;
+  // Near a fork, one long step can land on the other branch. Large systems cannot afford as many.
+  const double longest = conditions_.system.unknowns > 16 ? 0.5 : 0.125;
+  double stride = longest;
   for (int turn = 0; turn < max_strides && reached < 1 && stride >= least_stride; ++turn) {
     const double share = std::min(1.0, reached + stride);
     if (!place({std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share)},
@@ -74,7 +76,7 @@ bool Tracker::follow(GameId parent, GameId game) {
     if (conditions_.at_rest(record_.data())) {
       saved_ = record_;
       reached = share;
-      stride *= 2;
+      stride = std::min(2 * stride, longest);
     } else {
       record_ = saved_;
       stride = (share - reached) / 4;

@@ -203,6 +203,12 @@ def test_a_branch_is_followed_until_it_ends(game, steps):
         assert (x[a < -0.5335] < -0.9).all()
 
 
+def test_a_coarse_grid_keeps_off_the_repelling_branch_near_a_fork(game):
+    text = pair("-(x - tanh(b*y + a))^2 + x/100", "-(y - x)^2", "[-1, 1]", "[-1, 1]")
+    rows = sweep(game(text.replace("a = 0", "a = 0\nb = 0")), "a=-1:1:200", "b=0:3:60")
+    assert (np.abs(column(rows, "x")[column(rows, "b") > 2]) > 0.7).all()
+
+
 def test_the_first_row_is_what_nash_gives_and_threads_change_no_bit(device):
     axes = ["tax=0:8:90", "returns[1]=1.2:0.6:70"]
     one, three = (
