@@ -216,6 +216,19 @@ TEST(Nash, TakesFixedVariablesFlatPayoffsAndOnePlayer) {
   expect_solves(family(1, "[0, 4]", "sqrt(x[me]) - x[me]"), {0.25});
 }
 
+TEST(Nash, ALargeVariableLoosensNoCheckOnAnother) {
+  const Game game = duel("x*(1 - 2*x)", "y", "[0, 1e9]");
+  EXPECT_FALSE(passes(game, {0, 1e9}));
+  expect_solves(game, {0.25, 1e9});
+}
+
+TEST(Nash, TheLastDoubleBeforeAPoleIsNoEquilibrium) {
+  EXPECT_FALSE(passes(duel("1/x", "y"), {2e-234, 10}));
+  EXPECT_FALSE(passes(duel("-log(x)", "y"), {5e-324, 10}));
+  EXPECT_FALSE(passes(duel("1/(1 - x)", "y"), {std::nextafter(1, 0), 10}));
+  EXPECT_FALSE(passes(duel("1/(x*x - 2)^2", "y"), {std::sqrt(2), 10}));
+}
+
 TEST(Nash, APenaltyOnBothSidesHidesNoGain) {
   const Game game = duel("if(x == 2, 0, if(abs(x - 7) < 1, 1, -1e30))", "-y");
   EXPECT_FALSE(passes(game, {2, 0}));

@@ -87,7 +87,7 @@ CLI::App* add_nash(CLI::App& app, NashCommand& command) {
       "--strategies",
       {{"any", Strategies::any}, {"pure", Strategies::pure}, {"mixed", Strategies::mixed}},
       "By default pure ones, and failing that mixed ones", in(command.options.strategies));
-  game.value<int>("--samples", "N", "Runs of a noisy command for each payoff (default 8)",
+  game.value<int>("--samples", "N", "Runs of a noisy command for each payoff (default 4)",
                   in(command.options.samples));
   game.value<double>("--tolerance", "SHARE",
                      "A gain below this share of what is at stake is none (default 1e-8)",

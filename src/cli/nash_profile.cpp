@@ -6,6 +6,7 @@
 
 #include "cli/json.hpp"
 #include "cli/nash.hpp"
+#include "io/numbers.hpp"
 #include "io/source.hpp"
 #include "io/suggest.hpp"
 #include "skerry/error.hpp"
@@ -64,6 +65,19 @@ void read_values(const Game& game, int player, const Role::Variable& variable, c
   });
 }
 
+/// A number, or a fraction in quotes.
+std::optional<double> probability_of(const Json& json) {
+  if (!json.is_string()) {
+    return json.is_number() ? std::optional(json.get<double>()) : std::nullopt;
+  }
+  const std::string_view text = json.get_ref<const std::string&>();
+  const std::size_t slash = text.find('/');
+  const auto top = io::read_number(io::trim(text.substr(0, slash)), '.');
+  const auto bottom =
+      slash == std::string_view::npos ? 1 : io::read_number(io::trim(text.substr(slash + 1)), '.');
+  return top && bottom ? std::optional(*top / *bottom) : std::nullopt;
+}
+
 Mixture read_mixture(const Game& game, int player, const Json& json) {
   const std::vector<Role::Variable>& variables = game.role_of(player).variables;
   std::set<std::string_view> names;
@@ -72,14 +86,14 @@ Mixture read_mixture(const Game& game, int player, const Json& json) {
   }
   Mixture mixture;
   for (const Json& pair : json) {
-    if (!json.is_array() || !pair.is_array() || pair.size() != 2 || !pair[0].is_number() ||
+    if (!json.is_array() || !pair.is_array() || pair.size() != 2 || !probability_of(pair[0]) ||
         !pair[1].is_object()) {
       throw Error(fmt::format(
           R"(the profile needs pairs of probability and strategy for {0}, as in [[0.5, {{"{1}": 0}}], [0.5, {{"{1}": 1}}]])",
           game.player_name(player), variables.front().name));
     }
     refuse_unknown(pair[1], names, game.player_name(player));
-    Atom& atom = mixture.emplace_back(Atom{pair[0].get<double>(), {}});
+    Atom& atom = mixture.emplace_back(Atom{probability_of(pair[0]).value_or(0), {}});
     for (const Role::Variable& variable : variables) {
       read_values(game, player, variable, entry_for(pair[1], variable), atom.strategy);
     }
@@ -106,7 +120,12 @@ std::vector<Mixture> read_profile(const Game& game, const std::string& given) {
   }
   // A player and a variable may have the same name, but only a mixture has objects in it.
   const auto mixes = [&](const Role& role) {
-    return json.contains(role.name) && holds_object(json[role.name]);
+    const auto is_variable = [&](const Role& other) {
+      return std::ranges::count(other.variables, role.name, &Variable::name) > 0;
+    };
+    return json.contains(role.name) &&
+           (holds_object(json[role.name]) ||
+            (json[role.name].is_array() && std::ranges::none_of(game.roles(), is_variable)));
   };
   std::set<std::string_view> names;
   for (const Role& role : game.roles()) {

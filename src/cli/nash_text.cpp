@@ -52,6 +52,12 @@ std::string failing_verdict(const NashOutcome& outcome) {
                : fmt::format("No equilibrium found that meets the constraints. In this profile {}.",
                              how);
   }
+  if (best.interval && best.interval->lower == 0 && std::isfinite(best.regret)) {
+    return "The noise is too great to tell whether this is an equilibrium; raise --samples.";
+  }
+  if (best.regret == 0 && best.evidence != Evidence::unchecked) {
+    return "No equilibrium here: beside this profile a payoff grows without bound.";
+  }
   const std::string regret = figure(best.regret, 3);
   if (checking) {
     return fmt::format("This is not an equilibrium: its regret is {}.", regret);
@@ -70,7 +76,8 @@ std::string verdict_of(const NashOutcome& outcome) {
     return fmt::format(
         "Found an approximate {}equilibrium: a player can still gain {}. No exact one with "
         "finitely many strategies turned up.",
-        first.mixtures.empty() ? "" : "mixed ", figure(first.regret, 3));
+        first.mixtures.empty() ? "" : "mixed ",
+        first.regret > 0 ? figure(first.regret, 3) : "less than rounding shows");
   }
   const std::string_view noise = first.interval ? ", as far as the noise lets it be told" : "";
   if (outcome.command.check) {
@@ -191,7 +198,8 @@ void add_table(const NashOutcome& outcome, report::Account& account) {
     tabulator.add_to(rows);
     cut = cut || tabulator.cut;
     const std::string_view stability = each.stable.value_or(false) ? ", stable" : ", unstable";
-    std::string label = fmt::format("{}{}", number++, each.stable ? stability : "");
+    std::string label = fmt::format("{}{}{}", number++, each.stable ? stability : "",
+                                    each.variational.value_or(false) ? ", variational" : "");
     for (std::vector<std::string>& row : rows) {
       if (numbered) {
         row.insert(row.begin(), std::exchange(label, ""));
@@ -261,7 +269,7 @@ std::string evidence_of(const NashOutcome& outcome) {
 report::Account account_of(const NashOutcome& outcome) {
   report::Account account{outcome.game.title(), verdict_of(outcome), {}, {}};
   add_table(outcome, account);
-  if (outcome.result.equilibria.size() == 1) {
+  if (outcome.result.equilibria.size() == 1 || outcome.first().variational.value_or(false)) {
     add_prices(outcome.game, outcome.first(), account.notes);
   }
   if (!outcome.result.failure.empty()) {

@@ -16,6 +16,7 @@ namespace {
 constexpr int max_separate = 1000;
 constexpr std::size_t max_conditions = 10'000;
 constexpr int max_depth = 1000;
+constexpr int max_terms = 50;
 
 using Conditions = std::vector<Condition>;
 
@@ -97,6 +98,9 @@ class Splitter {
     if (strict && g_[by].facts.whole) {
       return g_.add(by, g_.constant(1));
     }
+    if (is_stepped(by)) {
+      return strict ? g_.add(by, slip_of(by)) : g_.subtract(by, slip_of(by));
+    }
     if (!strict) {
       return by;
     }
@@ -119,13 +123,41 @@ class Splitter {
     return g_.apply(Op::abs, id);
   }
 
+  /// Whether it has fractions, and reads only whole numbers and choices. No variable can then make
+  /// up for its rounding, by which 0.1*3 is more than 0.3.
+  [[nodiscard]] bool is_stepped(Id amount) const {
+    const auto varies = [&](Id id) { return g_[id].variable; };
+    return varies(amount) && !g_[amount].facts.whole &&
+           std::ranges::none_of(walk(g_, amount, varies), [&](Id id) {
+             return varies(id) && g_[id].kind == Kind::load && g_.array(g_[id].array).variable &&
+                    !g_.array(g_[id].array).facts.bounded();
+           });
+  }
+
+  /// The rounding of a sum that is near 0, but never as much as a step between whole numbers.
+  Id slip_of(Id amount) {
+    double constant = 0;
+    const Id largest = largest_term(amount, constant, max_terms);
+    const Id slip = g_.multiply(constant > 0 ? g_.constant(constant) : largest, g_.constant(4e-15));
+    return g_.add(g_.apply(Op::minimum, slip, g_.constant(1e-3)),
+                  g_.constant(std::numeric_limits<float>::min()));
+  }
+
+  Id forgive(Id difference, Id slip) {
+    const Id within =
+        g_.apply(Op::minimum, g_.apply(Op::maximum, difference, g_.apply(Op::negate, slip)), slip);
+    return g_.subtract(difference, within);
+  }
+
   /// How far `a` is from `b`. One tolerance must suit any units, so an equality among small numbers
   /// is scaled up, and one among large numbers is forgiven their rounding.
   Id gap(Id a, Id b) {
-    constexpr int max_terms = 50;
     constexpr double rounding = 1e-15;
     constexpr double harmless = 1e6;
     Id difference = g_.subtract(a, b);
+    if (units_ == Units::written && is_stepped(difference)) {
+      return forgive(difference, slip_of(difference));
+    }
     if (units_ == Units::written || g_[difference].facts.whole) {
       return difference;
     }
@@ -134,10 +166,7 @@ class Splitter {
     const double most = g_[largest].facts.most;
     const double unit = std::clamp(constant > 0 ? constant : most, 1e-300, 1.0);
     if (!(most <= harmless * unit)) {
-      const Id slip = g_.multiply(largest, g_.constant(rounding));
-      const Id forgiven = g_.apply(
-          Op::minimum, g_.apply(Op::maximum, difference, g_.apply(Op::negate, slip)), slip);
-      difference = g_.subtract(difference, forgiven);
+      difference = forgive(difference, g_.multiply(largest, g_.constant(rounding)));
     }
     return g_.divide(difference, g_.constant(unit));
   }

@@ -153,6 +153,15 @@ void Declarations::declare(std::string_view name, const toml::source_region& whe
   }
 }
 
+void Declarations::expect_words(const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    if (word != "pi" && word != "π") {
+      names_.try_emplace(word,
+                         Pending{"is a word of a choice; write its place in the list, from 1"});
+    }
+  }
+}
+
 void Declarations::expect_variables(const toml::table& table) {
   for (const auto& [name, node] : table) {
     names_.try_emplace(std::string(name.str()),

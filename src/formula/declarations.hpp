@@ -25,6 +25,9 @@ class Declarations {
   /// Notes names that will be declared as variables, for a better error if one is used too soon.
   void expect_variables(const toml::table& table);
 
+  /// Likewise for the words of a choice, which are no names.
+  void expect_words(const std::vector<std::string>& words);
+
   /// A number, or a formula of parameters, that counts something.
   int count(const toml::node& node, std::string_view what, int limit);
 

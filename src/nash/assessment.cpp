@@ -16,14 +16,14 @@ namespace {
 
 void add_prices(const Board& board, const Examined& examined, Assessment& assessment) {
   const Match& match = board.match;
-  const bool discrete = !match.rules.domains.empty();
-  const bool given = examined.prices.size() > 0;
-  const Fit fit = given ? Fit{examined.prices, true, true} : fit_prices(board);
-  if (match.rules.shared > 0 && !discrete) {
-    assessment.variational = !fit.binds || fit.balanced;
+  if (!match.rules.domains.empty()) {
+    return;  // Whole numbers have no margin.
   }
-  // Whole numbers have no margin, and on a kink or where prices differ no one price is right.
-  if (discrete || (!fit.balanced && (fit.prices != 0).any())) {
+  const Appraisal appraisal = appraise(board);
+  if (match.rules.shared > 0) {
+    assessment.variational = examined.priced_alike ? true : appraisal.variational;
+  }
+  if (!appraisal.prices) {
     return;
   }
   std::vector<Price>& prices = assessment.prices;
@@ -32,7 +32,7 @@ void add_prices(const Board& board, const Examined& examined, Assessment& assess
         prices.back().player != player) {
       prices.push_back({constraint, player, {}});
     }
-    const double price = fit.prices[j++];
+    const double price = (*appraisal.prices)[j++];
     prices.back().parts.push_back(roundest(price, 1e-13 * std::abs(price)));
   }
 }

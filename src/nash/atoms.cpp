@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "nash/newton.hpp"
 #include "nash/tidy.hpp"
@@ -116,7 +117,8 @@ Mixtures merge_atoms(const Match& match, const Mixtures& mixtures, double radius
       reach[k] = match.rules.discrete(match.box.offsets[player] + k) ? 0 : reach[k];
     }
     Mixture atoms = mixtures[player];
-    std::ranges::stable_sort(atoms, std::greater(), &Atom::probability);
+    std::ranges::sort(atoms, std::greater(),
+                      [](const Atom& atom) { return std::tie(atom.probability, atom.strategy); });
     for (const Atom& atom : atoms) {
       const Vector within =
           relative ? Vector(reach.min(radius * as_vector(atom.strategy).abs())) : reach;

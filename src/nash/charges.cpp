@@ -57,13 +57,14 @@ class Charged final : public detail::Payoffs {
 
 }  // namespace
 
-std::optional<Priced> adjust_prices(Match& match, const Vector& start,
+std::optional<Vector> adjust_prices(Match& match, const Vector& start,
                                     std::span<const Vector> hints) {
   const int max_rounds = match.frugal ? 8 : 60;
   Board board(match);
   board.set(start);
-  Priced now{start, 0 * price_scales(board)};
+  Vector profile = start;
   Vector stiffness = price_scales(board);
+  Vector prices = 0 * stiffness;
   const Vector sizes = sizes_of(match, start).max(1e-3 * match.range);
   for (Eigen::Index j = 0; const Tangent& tangent : board.tangents()) {
     const double reach = tangent.reach(sizes);
@@ -72,29 +73,28 @@ std::optional<Priced> adjust_prices(Match& match, const Vector& start,
 
   const detail::Rulebook rules{
       .box = match.box, .noisy = match.rules.noisy, .costly = match.rules.costly};
-  Match unbound(match, rules, std::make_shared<Charged>(match, now.prices, stiffness));
+  Match unbound(match, rules, std::make_shared<Charged>(match, prices, stiffness));
   const Responder locally = [&](const Board& at) { return respond_locally(at, hints); };
   Vector before = Vector::Constant(stiffness.size(), -lost);
   double worst = -lost;
   for (int round = 0; round < max_rounds && worst > 1e-8; ++round) {
-    now.profile = accelerate_responses(unbound, now.profile, locally, match.frugal ? 8 : 100);
-    board.set(now.profile);
-    const Vector size = sizes_of(match, now.profile);
+    profile = accelerate_responses(unbound, profile, locally, match.frugal ? 8 : 100);
+    board.set(profile);
+    const Vector size = sizes_of(match, profile);
     worst = 0;
     for (Eigen::Index j = 0; const Tangent& tangent : board.tangents()) {
-      const double off = tangent.equality ? tangent.amount
-                                          : std::max(tangent.amount, -now.prices[j] / stiffness[j]);
+      const double off =
+          tangent.equality ? tangent.amount : std::max(tangent.amount, -prices[j] / stiffness[j]);
       const double share = off == 0 ? 0 : std::abs(off) / tangent.reach(size);
-      now.prices[j] = tangent.equality
-                          ? now.prices[j] + stiffness[j] * off
-                          : std::max(0.0, now.prices[j] + stiffness[j] * tangent.amount);
+      prices[j] = tangent.equality ? prices[j] + stiffness[j] * off
+                                   : std::max(0.0, prices[j] + stiffness[j] * tangent.amount);
       // Below this, what is left is the error of the responses, which stiffness would only magnify.
       stiffness[j] *= share > 1e-6 && std::abs(off) > before[j] / 3 ? 2 : 1;
       before[j++] = std::abs(off);
       worst = std::max(worst, share);
     }
   }
-  return worst < 1e-5 && now.prices.isFinite().all() ? std::optional(now) : std::nullopt;
+  return worst < 1e-5 && prices.isFinite().all() ? std::optional(profile) : std::nullopt;
 }
 
 }  // namespace skerry::games

@@ -1,7 +1,6 @@
 #include "nash/descend.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "algorithms/descent.hpp"
 #include "nash/limits.hpp"
@@ -46,11 +45,16 @@ void descend(Seat& seat, Reply& reply) {
     variables.push_back(seat.discrete(k) ? Variable::real(now, now)
                                          : Variable::real(seat.lower()[k], seat.upper()[k]));
   }
-  std::vector<int> order(seat.limits().size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto equalities = static_cast<int>(std::ranges::stable_partition(order, [&](int j) {
-                                             return !seat.limits()[j].equality;
-                                           }).size());
+  std::vector<int> order;
+  for (const bool equality : {false, true}) {
+    for (int j = 0; j < std::ssize(seat.limits()); ++j) {
+      if (seat.limits()[j].equality == equality) {
+        order.push_back(j);
+      }
+    }
+  }
+  const auto equalities =
+      static_cast<int>(std::ranges::count_if(seat.limits(), &detail::Limit::equality));
   const detail::Space space(variables);
   const OptimizeOptions options;
   const Goals goals{1, static_cast<int>(order.size()) - equalities, equalities};
@@ -70,6 +74,7 @@ void descend(Seat& seat, Reply& reply) {
   const int max_steps = seat.match.frugal ? 20 + 8 * seat.width() : 200 + 40 * seat.width();
   for (int steps = 0; descent.running() && steps < max_steps && !seat.match.run.must_halt();
        ++steps) {
+    seat.match.charge(3000);
     descent.ask(brood);
     evaluate(seat, order, brood);
     descent.tell(brood, lost);
@@ -78,12 +83,10 @@ void descend(Seat& seat, Reply& reply) {
 }
 
 bool rests_on_limits(Seat& seat, const Vector& strategy) {
-  Vector slopes(seat.width());
-  seat.slopes(strategy, slopes);
-  const Vector sizes = strategy.abs().min(seat.range());
-  return fit_prices(slopes, seat.tangents(strategy), strategy, seat.lower(), seat.upper(),
-                    sizes + 0.1 * sizes.maxCoeff())
-      .balanced;
+  const Stance stance(seat, strategy);
+  const Vector sizes = strategy.abs() + 0.1 * strategy.abs().maxCoeff();
+  return (stance.fit().step * sizes).abs().maxCoeff() <=
+         1e-5 * (stance.slopes * sizes).abs().maxCoeff();
 }
 
 }  // namespace skerry::games

@@ -20,7 +20,7 @@ struct Examined {
   std::vector<Mixture> mixtures{};  ///< If there are any, `profile` has their likeliest atoms.
   bool approximate = false;
   std::optional<Bounds> interval{};  ///< Of the regret, where payoffs are noisy.
-  Vector prices{};                   ///< Where slopes cannot tell them.
+  bool priced_alike = false;  ///< Whether it was found with one price for all on shared limits.
 
   [[nodiscard]] bool answers() const { return equilibrium || approximate; }
   [[nodiscard]] double regret() const { return responses.gains.maxCoeff(); }

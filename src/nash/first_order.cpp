@@ -16,7 +16,7 @@ class Conditions final : public Field {
     if (!match.rules.limits.empty()) {
       board_.set(start);
       tangents_ = board_.tangents();
-      prices = fit_prices(board_).prices;
+      prices = Stance(board_).fit().prices;
       scales = price_scales(board_);
     }
     const auto joined = [](const Vector& a, const Vector& b) {
@@ -24,9 +24,7 @@ class Conditions final : public Field {
     };
     lower = joined(match.lower, 0 * scales);
     upper = joined(match.upper, far * scales);
-    // A bound that stands for infinity says nothing of a variable's scale.
-    const double size = std::max(start.abs().maxCoeff(), 1.0);
-    range = joined((match.range > far * size).select(100 * size, match.range), scales);
+    range = joined(spans_at(match, start), scales);
     for (int k = 0; k < std::ssize(match.rules.domains); ++k) {
       if (match.rules.discrete(k)) {
         lower[k] = upper[k] = start[k];

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "formula/conditions.hpp"
 #include "formula/file_command.hpp"
@@ -173,6 +175,7 @@ class Game::Reader {
       declarations_.declare(variable.name, entries[v].key->source(),
                             formula::Variable{group.viewpoint.group, role.members, variable.size,
                                               width, variable.offset, profile, own, whole});
+      note_words(variable, *entries[v].value);
       if (whole) {
         add_locus(variable, game_.rules_.domains[first + variable.offset].choices, group);
       }
@@ -189,6 +192,23 @@ class Game::Reader {
       entries = {variation_.add({open->front(), member}), variation_.add({open->back(), member})};
     }
     variation_.bounds.insert(variation_.bounds.end(), variable.count(), entries);
+  }
+
+  /// Formulas see only places, so the same words in two orders would compare wrongly.
+  void note_words(const Variable& variable, const toml::node& node) {
+    if (variable.labels.empty()) {
+      return;
+    }
+    const std::set words(variable.labels.begin(), variable.labels.end());
+    const Variable& first = worded_.try_emplace(words, variable).first->second;
+    if (first.labels != variable.labels) {
+      file_.fail(
+          node.source(),
+          fmt::format("{} has these words in another order; formulas see a word as its place "
+                      "in the list, so write both lists alike",
+                      first.name));
+    }
+    declarations_.expect_words(variable.labels);
   }
 
   void add_locus(const Role::Variable& variable, const std::vector<double>& choices, Group& group) {
@@ -327,6 +347,7 @@ class Game::Reader {
   Game game_;
   std::vector<Group> groups_;
   std::optional<games::CommandGame> command_;
+  std::map<std::set<std::string>, Variable> worded_;
   double limit_slopes_ = 0;
 };
 

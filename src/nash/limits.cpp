@@ -181,7 +181,8 @@ bool limits_couple_players(Match& match) {
   std::vector<std::vector<double>> first(match.players);
   std::atomic<bool> coupled = false;
   for (int trial = 0; trial < trials && !coupled; ++trial) {
-    board.set(trial < 2 ? (trial == 0 ? match.lower : match.upper) : match.random_profile(random));
+    const Vector& corner = trial == 0 ? match.lower : match.upper;
+    board.set(trial < 2 ? corner : match.random_profile(random));
     board.each_player(1, [&](Seat& seat) {
       seat.fill(match.part(moves, seat.player()), 1);
       seat.measure(1);

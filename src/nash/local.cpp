@@ -77,6 +77,9 @@ std::vector<double> probes(double now, double lower, double upper,
     values.push_back(lower + range * i / grid);
   }
   values.insert(values.end(), {upper, 0});
+  if (now != 0 && std::abs(now) < 1e-20 * range) {  // No step from the range is short enough.
+    values.insert(values.end(), {now * 1e-16, now / 2, now * 2});
+  }
   if (!frugal) {  // Some programs cannot read the numbers next to zero.
     values.insert(values.end(), {std::nextafter(lower, upper), std::nextafter(upper, lower)});
   }

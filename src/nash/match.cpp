@@ -17,6 +17,24 @@ std::shared_ptr<const detail::Payoffs> first_draw(const detail::Rulebook& rules,
   return own ? own : rules.payoffs;
 }
 
+double count_values(const detail::Rulebook& rules, int variable) {
+  const double range = rules.box.uppers[variable] - rules.box.lowers[variable];
+  if (!rules.discrete(variable)) {
+    return range > 0 ? -lost : 1;
+  }
+  const std::vector<double>& choices = rules.domains[variable].choices;
+  return choices.empty() ? range + 1 : static_cast<double>(choices.size());
+}
+
+/// A game with few profiles can afford many samples of each.
+int costly_samples(const detail::Rulebook& rules) {
+  double profiles = 1;
+  for (int k = 0; k < rules.box.size(); ++k) {
+    profiles *= count_values(rules, k);
+  }
+  return static_cast<int>(std::clamp(400 / profiles, 4.0, 100.0));
+}
+
 }  // namespace
 
 Match::Ledger::Ledger(const NashOptions& given, bool noisy)
@@ -90,8 +108,9 @@ void Match::report(std::string_view stage, std::uint64_t pending_evaluations) co
 std::uint64_t Match::spent() const { return ledger_->original->calls().value_or(evaluations); }
 
 double Match::work_seconds() const {
-  return static_cast<double>(evaluations) * 1e-9 *
-         detail::nanoseconds_each({box, *ledger_->original});
+  return static_cast<double>(ledger_->overhead) * 1e-9 +
+         static_cast<double>(evaluations) * 1e-9 *
+             detail::nanoseconds_each({box, *ledger_->original});
 }
 
 double Match::snap(int variable, double value) const {
@@ -106,7 +125,7 @@ double Match::snap(int variable, double value) const {
 }
 
 Vector Match::clamp(const Vector& profile) const {
-  Vector inside = profile.max(lower).min(upper);
+  Vector inside = profile.isNaN().select(lower, profile.max(lower).min(upper));
   for (int k = 0; k < std::ssize(rules.domains); ++k) {
     inside[k] = rules.discrete(k) ? snap(k, inside[k]) : inside[k];
   }
@@ -122,14 +141,7 @@ Vector Match::random_profile(Random& random) const {
   }));
 }
 
-double Match::values_of(int variable) const {
-  if (!rules.discrete(variable)) {
-    return upper[variable] > lower[variable] ? -lost : 1;
-  }
-  const std::vector<double>& choices = rules.domains[variable].choices;
-  return choices.empty() ? upper[variable] - lower[variable] + 1
-                         : static_cast<double>(choices.size());
-}
+double Match::values_of(int variable) const { return count_values(rules, variable); }
 
 double Match::strategies_of(int player) const {
   double count = 1;
@@ -149,14 +161,20 @@ int samples_of(const detail::Rulebook& rules, const NashOptions& options) {
   if (options.samples && !rules.noisy) {
     throw Error("samples are for noisy payoffs, and this game's are not");
   }
-  const int samples = options.samples.value_or(rules.costly ? 4 : 1000);
+  const int samples = options.samples.value_or(rules.costly ? costly_samples(rules) : 1000);
   detail::require_within("samples", samples, 1, 10'000'000);
   return rules.noisy ? samples : 1;
 }
 
+Vector spans_at(const Match& match, const Vector& profile) {
+  const Vector size = profile.abs().max(1);
+  return (match.range > 1e6 * size).select(100 * size, match.range);
+}
+
 Vector sizes_of(const Match& match, const Vector& profile) {
   const Vector own = profile.abs().min(match.range);
-  return own + 0.1 * (match.range * (own / match.range).maxCoeff()).min(own.maxCoeff());
+  const Vector lent = (match.range * (own / match.range).maxCoeff()).min(own.maxCoeff());
+  return own + 0.1 * lent.min((1e3 * own).max(1));
 }
 
 double last_digits(const Match& match) {

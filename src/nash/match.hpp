@@ -41,6 +41,7 @@ class Match {
     detail::Run run;
     std::optional<std::uint64_t> max_evaluations;
     std::atomic<std::uint64_t> evaluations = 0;
+    std::atomic<std::uint64_t> overhead = 0;  ///< In nanoseconds.
     std::uint64_t generations = 0;
     std::uint64_t searches = 0;
     double latest_regret = -lost;
@@ -72,6 +73,9 @@ class Match {
   [[nodiscard]] std::uint64_t spent() const;
   /// A guess at the time that one core has needed so far. It is a count and no clock.
   [[nodiscard]] double work_seconds() const;
+
+  /// Adds to that for work other than evaluations.
+  void charge(std::uint64_t nanoseconds) { ledger_->overhead += nanoseconds; }
 
   /// A key that no earlier search has had.
   kernel::Key fresh_key() { return kernel::make_key(options.seed, ++ledger_->searches); }
@@ -119,6 +123,9 @@ class Match {
 
 /// How many samples a noisy payoff is the mean of.
 int samples_of(const detail::Rulebook& rules, const NashOptions& options);
+
+/// Each variable's range, unless that is so generous that it stands for infinity.
+Vector spans_at(const Match& match, const Vector& profile);
 
 /// How large each variable is. One near zero borrows a little size from the others.
 Vector sizes_of(const Match& match, const Vector& profile);

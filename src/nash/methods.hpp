@@ -19,11 +19,7 @@ std::optional<Vector> solve_first_order(Match& match, const Vector& start);
 
 /// For games with shared limits whose payoffs have kinks: the players are charged for the limits in
 /// place of being bound by them, and the prices rise until they are met.
-struct Priced {
-  Vector profile;
-  Vector prices;  ///< In the order of `Board::tangents`.
-};
-std::optional<Priced> adjust_prices(Match& match, const Vector& start,
+std::optional<Vector> adjust_prices(Match& match, const Vector& start,
                                     std::span<const Vector> hints);
 
 /// A fixed point of the players' responses, by Anderson's acceleration. It needs no slopes, so it

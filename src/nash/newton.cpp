@@ -30,6 +30,13 @@ constexpr Precision of_formulas{1e-6, 1e-9, 2e-15, 1e-7, 1e-9};
 constexpr Precision of_differences{1e-5, 1e-7, 1e-11, 1e-7, 1e-9};
 constexpr Precision of_samples{1e-2, 1e-4, 1e-5, 1e-3, 1e-4};
 
+Precision precision_of(const Match& match) {
+  if (match.objective.has_slopes()) {
+    return of_formulas;
+  }
+  return match.rules.noisy ? of_samples : of_differences;
+}
+
 /// Distances are in units of each variable's range.
 struct Iterate {
   Vector profile;
@@ -51,10 +58,13 @@ class Newton {
         field_(field),
         movable_((field.upper > field.lower).cast<double>()),
         exact_(match.objective.has_slopes()),
-        precision_(exact_ ? of_formulas : (match.rules.noisy ? of_samples : of_differences)) {}
+        precision_(precision_of(match)) {}
 
   std::optional<Vector> solve(const Vector& start) {
     Iterate now = begin(start);
+    if (!now.force.isFinite().all()) {
+      return std::nullopt;
+    }
     double centring = 0.1;
     for (int steps = 0, slow = 0;
          steps < (match_.frugal ? 25 : max_steps) && slow < max_slow_steps && !is_exact(now);
@@ -95,7 +105,10 @@ class Newton {
   [[nodiscard]] Vector force_of(const Vector& slopes) const {
     return (movable_ > 0).select(slopes * scale_, 0);
   }
-  Vector force_at(const Vector& profile) { return force_of(field_.slopes(profile)); }
+  /// A step from where slopes are undefined has NaN in it, which no payoff must see.
+  Vector force_at(const Vector& profile) {
+    return profile.isNaN().any() ? profile : force_of(field_.slopes(profile));
+  }
 
   /// The longest multiple of `direction` over which a difference of slopes is still a derivative.
   [[nodiscard]] double difference_step(const Vector& profile, const Vector& direction) const {
@@ -105,7 +118,8 @@ class Newton {
   }
 
   [[nodiscard]] Vector moved(const Vector& profile, const Vector& step) const {
-    return (profile + step * field_.range).max(field_.lower).min(field_.upper);
+    const Vector there = profile + step * field_.range;
+    return there.isNaN().select(there, there.max(field_.lower).min(field_.upper));
   }
 
   /// Scales each row of the Jacobian to about 1, and estimates its diagonal, from two probes.
@@ -145,6 +159,10 @@ class Newton {
     place(hair, hair);
     find_scales(at.profile);
     at.force = force_at(at.profile);
+    if (!at.force.isFinite().all()) {
+      at.floor = at.ceiling = at.force;
+      return at;
+    }
     const double gap =
         std::max((at.force.max(-at.above).min(at.below) * at.force).abs().mean(), 1e-40);
     const auto margin = [&](const Vector& push) -> Vector {

@@ -48,7 +48,7 @@ Examined check_on_fresh_samples(Match& match, const Examined& candidate, int sam
   Examined examined = scout.examine(Effort::thorough);
   Responses& responses = examined.responses;
   examined.mixtures = candidate.mixtures;
-  examined.prices = candidate.prices;
+  examined.priced_alike = candidate.priced_alike;
   if (!responses.gains.isFinite().all()) {
     return examined;
   }
@@ -79,8 +79,10 @@ Examined check_on_fresh_samples(Match& match, const Examined& candidate, int sam
   responses.gains = defined ? Vector(gain.max(0)) : Vector::Constant(match.players, -lost);
   examined.interval =
       defined ? Bounds{std::max(0.0, least.maxCoeff()), most.maxCoeff()} : Bounds{0, -lost};
-  examined.equilibrium =
-      defined && (least <= luck + match.options.tolerance * scout.stakes()).all();
+  // An interval as wide as the payoff itself says nothing.
+  const Vector stakes = scout.stakes();
+  examined.equilibrium = defined && (least <= luck + match.options.tolerance * stakes).all() &&
+                         (most <= responses.payoffs.abs().max(stakes) / 2).all();
   examined.evaluations = match.spent() - before;
   return examined;
 }

@@ -43,7 +43,7 @@ class Oracle {
     if (!found_ && !is_finite()) {
       refine_grids();
     }
-    return found_ ? found_ : conclude();
+    return found_ || !best_ ? found_ : conclude(*best_);
   }
 
  private:
@@ -53,7 +53,8 @@ class Oracle {
   }
 
   void iterate() {
-    const int max_steps = match_.frugal ? 16 : (is_finite() ? 1000 : 150);
+    const int usual_steps = is_finite() ? 1000 : 150;
+    const int max_steps = match_.frugal ? 16 : usual_steps;
     const int patience = is_finite() ? max_steps : 25;
     constexpr int max_failures = 4;
     int failures = 0;
@@ -65,8 +66,9 @@ class Oracle {
       auto examined = solve_and_examine(supports_);
       if (!examined && best_ && ++failures <= max_failures) {
         // Near duplicates have piled up, so it starts again from what the best mixtures use.
-        drop_unused(best_->mixtures, 0);
-        add_atoms(*best_);
+        const Examined best = *best_;
+        drop_unused(best.mixtures, 0);
+        add_atoms(best);
         examined = solve_and_examine(supports_);
       }
       if (!examined) {
@@ -90,8 +92,8 @@ class Oracle {
 
   std::optional<Examined> solve_and_examine(const Supports& supports) {
     const auto mixtures = solve_within(match_, supports, best_ ? best_->regret() / 25 : 0);
-    // A guess at the time of that, which no count of evaluations shows.
-    deadline_ -= 3e-7 * profiles_in(supports) * std::log2(profiles_in(supports));
+    const double profiles = profiles_in(supports);
+    match_.charge(static_cast<std::uint64_t>(300 * profiles * std::log2(profiles)));
     if (!mixtures) {
       return std::nullopt;
     }
@@ -110,7 +112,7 @@ class Oracle {
     const Responses& responses = examined.responses;
     std::vector<int> order(match_.players);
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int i) { return responses.gains[i]; });
+    std::ranges::sort(order, {}, [&](int i) { return std::pair(-responses.gains[i], i); });
     drop_unused(examined.mixtures, room() / 2);
     for (const int player : order) {
       if (responses.gains[player] > 0) {
@@ -226,39 +228,35 @@ class Oracle {
   }
 
   /// The best mixtures, merged as far as that costs little.
-  Mixtures simplest() {
+  Mixtures simplest(const Examined& best) {
     for (const auto& [radius, relative] : merges) {
-      Mixtures merged = merge_atoms(match_, best_->mixtures, radius, relative);
-      if (atoms_in(merged) == atoms_in(best_->mixtures)) {
+      Mixtures merged = merge_atoms(match_, best.mixtures, radius, relative);
+      if (atoms_in(merged) == atoms_in(best.mixtures)) {
         continue;
       }
       merged = 2 * atoms_in(merged) > max_sharpened_unknowns
                    ? merged
                    : sharpen_atoms(match_, merged).value_or(merged);
       Standoff standoff(match_, merged);
-      if (is_lawful(standoff) &&
-          standoff.examine(Effort::brief).regret() <= 1.25 * best_->regret()) {
+      if (is_lawful(standoff) && standoff.examine(Effort::brief).regret() <= 1.25 * best.regret()) {
         return merged;
       }
     }
-    return best_->mixtures;
+    return best.mixtures;
   }
 
   /// A regret that many atoms have brought low is what a density leaves. With few it must be tiny.
-  std::optional<Examined> conclude() {
-    if (!best_) {
-      return std::nullopt;
-    }
-    if (is_pure(best_->mixtures)) {
-      const Examined pure = examiner_.examine(best_->profile);
+  std::optional<Examined> conclude(const Examined& best) {
+    if (is_pure(best.mixtures)) {
+      const Examined pure = examiner_.examine(best.profile);
       return pure.equilibrium ? std::optional(pure) : std::nullopt;
     }
-    Standoff standoff(match_, simplest());
+    Standoff standoff(match_, simplest(best));
     const auto& pure = examiner_.best();
-    if ((pure && pure->regret() <= best_->regret()) || !is_lawful(standoff)) {
+    if ((pure && pure->regret() <= best.regret()) || !is_lawful(standoff)) {
       return std::nullopt;
     }
-    const double share = atoms_in(best_->mixtures) >= 8 + match_.players ? 0.2 : 1e-4;
+    const double share = atoms_in(best.mixtures) >= 8 + match_.players ? 0.2 : 1e-4;
     Examined examined = standoff.check(true);
     examined.approximate =
         !examined.equilibrium && (examined.responses.gains <= share * standoff.stakes()).all();

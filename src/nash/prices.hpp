@@ -1,20 +1,33 @@
 // Shadow prices: what the limits must charge for the players' slopes to balance.
 #pragma once
 
-#include "nash/board.hpp"
+#include <optional>
+
+#include "nash/limits.hpp"
 
 namespace skerry::games {
 
-struct Fit {
-  Vector prices;          ///< For each tangent. 0 for one that does not bind.
-  bool binds = false;     ///< Whether a shared one does.
-  bool balanced = false;  ///< Whether the prices leave no slope over.
+/// Where a player, or all players, stand.
+struct Stance {
+  Vector point;
+  Vector lower;
+  Vector upper;
+  Vector slopes;
+  std::vector<Tangent> tangents;  ///< Those that do not bind are flattened.
+
+  Stance(Seat& seat, const Vector& strategy);
+  explicit Stance(const Board& board);
+
+  /// The prices that balance the slopes best. Its step is the slope that they leave over.
+  [[nodiscard]] Projection fit() const;
 };
 
-/// For any `slopes` and `tangents` at `point`, whose variables have these `sizes`.
-Fit fit_prices(const Vector& slopes, std::vector<Tangent> tangents, const ConstView& point,
-               const ConstView& lower, const ConstView& upper, const Vector& sizes, int shared = 0);
-Fit fit_prices(const Board& board);
+struct Appraisal {
+  std::optional<bool> variational;  ///< Unless a kink hides it.
+  std::optional<Vector> prices;     ///< For each tangent, if just one list is right.
+};
+
+Appraisal appraise(const Board& board);
 
 /// About how large each price could be.
 Vector price_scales(const Board& board);

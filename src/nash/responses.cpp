@@ -110,9 +110,8 @@ void polish_champions(Seat& seat, const Vector& profile, const Graded& graded,
 
 /// Whether it is no more work to try all of a player's strategies than to search them.
 bool is_listed(const Match& match, int player, Effort effort) {
-  const bool brief = effort == Effort::brief;
-  const double most = match.frugal ? (brief ? 64 : 256) : (brief ? 8192 : 262'144);
-  return match.strategies_of(player) <= most;
+  const Bounds most = match.frugal ? Bounds{64, 256} : Bounds{8192, 262'144};
+  return match.strategies_of(player) <= (effort == Effort::brief ? most.lower : most.upper);
 }
 
 Vector lawful_payoffs(const Board& board) {

@@ -67,7 +67,7 @@ class Strategy {
     const auto rank = [&](int i) {
       return payoffs[i] < best.payoff - drop_ / 2 ? lost : payoffs[i];
     };
-    std::ranges::stable_sort(order, std::greater(), rank);
+    std::ranges::sort(order, {}, [&](int i) { return std::pair(-rank(i), i); });
     const auto chosen = std::span(order).first<parents>();
     adapt(draws(Eigen::all, chosen), steps(Eigen::all, chosen));
 

@@ -60,7 +60,7 @@ bool Roll::is_known(const Vector& candidate) const {
   if (census_.equilibria.empty()) {
     return false;
   }
-  const Vector unit = sizes_of(match_, candidate) + 0.1 * match_.range;
+  const Vector unit = sizes_of(match_, candidate) + 0.1 * spans_at(match_, candidate);
   const Vector& nearest =
       std::ranges::min_element(census_.equilibria, {}, [&](const Examined& known) {
         return distance(candidate, known.profile, unit);

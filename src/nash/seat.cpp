@@ -44,6 +44,10 @@ detail::Batch<double> Seat::batch(int count) const {
       std::fill(row(k) + count, row(k) + capacity, *row(k));
     }
   }
+  for (int k = 0; !match.objective.has_slopes() && k < width();
+       ++k) {  // Nor may a black box see NaN.
+    std::replace_if(row(k), row(k) + count, [](double x) { return std::isnan(x); }, lower()[k]);
+  }
   return {scene_, rows_.data(), capacity, count, row(width())};
 }
 

@@ -52,7 +52,7 @@ class Solver {
       play_round(round, starts_.random());
     }
     if (found_) {
-      sharpen();
+      sharpen(Examined(*found_));
       return std::move(found_);
     }
     const auto& best = examiner_.best();
@@ -70,8 +70,7 @@ class Solver {
   }
 
   /// A profile may pass while it is still wrong in its seventh digit.
-  void sharpen() {
-    const Examined rough = *found_;
+  void sharpen(const Examined& rough) {
     const double regret = rough.bound.value_or(rough.regret());
     if (is_small() && !match_.frugal && match_.rules.shared == 0 && regret > rounding_in(rough)) {
       const auto root = find_root(rough.profile);
@@ -93,11 +92,10 @@ class Solver {
       if (const auto priced =
               adjust_prices(match_, i == 0 ? centre : starts_.random(), examiner_.hints())) {
         // The prices leave a little slack, which the first to move takes up.
-        examine(round_off(match_, examiner_, take_turns(match_, priced->profile, {})));
-        const Vector near = 1e-4 * sizes_of(match_, priced->profile);
-        if (found_ && ((found_->profile - priced->profile).abs() <= near).all()) {
-          found_->prices =
-              priced->prices.unaryExpr([](double x) { return roundest(x, 1e-6 * std::abs(x)); });
+        examine(round_off(match_, examiner_, take_turns(match_, *priced, {})));
+        if (found_) {
+          found_->priced_alike =
+              ((found_->profile - *priced).abs() <= 1e-4 * sizes_of(match_, *priced)).all();
         }
       }
     }

@@ -74,7 +74,8 @@ bool returns_from_steps(Match& match, const Vector& equilibrium) {
 
 Vector scales_of(const Match& match, const Vector& profile) {
   const Vector sizes = sizes_of(match, profile);
-  return (sizes > 1e-9 * match.range).select(sizes, 0.1 * match.range);
+  const Vector span = spans_at(match, profile);
+  return (sizes > 1e-9 * span).select(sizes, 0.1 * span);
 }
 
 bool is_stable(Match& match, const Vector& equilibrium) {

@@ -59,22 +59,22 @@ class Standoff::Expected final : public detail::Payoffs {
     first_.push_back(weights_.size());
   }
 
-  /// The expectation of `f(payoff)`.
+  /// Calls `f(weight, payoffs)` for each combination of the rivals' atoms.
   template <class F>
-  void mean(const detail::Batch<double>& batch, F f) const {
+  void each_outcome(const detail::Batch<double>& batch, F f) const {
     const int player = batch.scene.island.kingdom;
     const detail::Array<double> payoffs(kernel::round_up(batch.count, kernel::row_multiple), 0);
-    std::fill_n(batch.fitness, batch.count, 0);
     for (std::size_t c = first_[player]; c < first_[player + 1]; ++c) {
       base_.score({scene(player, c), batch.genes, batch.stride, batch.count, payoffs.data()});
-      using Row = Eigen::Map<Vector>;
-      Row(batch.fitness, batch.count) += weights_[c] * f(Row(payoffs.data(), batch.count));
+      f(weights_[c], Eigen::Map<const Vector>(payoffs.data(), batch.count));
     }
     match_.evaluations += (first_[player + 1] - first_[player] - 1) * batch.count;
   }
 
   void score(const detail::Batch<double>& batch) const override {
-    mean(batch, [](const auto& payoffs) { return payoffs; });
+    Eigen::Map<Vector> mean(batch.fitness, batch.count);
+    mean = 0;
+    each_outcome(batch, [&](double weight, const auto& payoffs) { mean += weight * payoffs; });
   }
 
   [[nodiscard]] bool has_slopes() const override { return base_.has_slopes(); }
@@ -170,27 +170,37 @@ Vector Standoff::payoffs() const {
   return sums;
 }
 
-Vector Standoff::stakes() const {
-  const Vector means = payoffs();
-  Vector spread = Vector::Zero(match_.players);
+Standoff::Scales Standoff::scales() const {
+  Scales scales{Vector::Zero(match_.players), Vector::Zero(match_.players)};
   board_.each_player(Seat::capacity, [&](Seat& seat) {
     const int player = seat.player();
-    for (const Atom& atom : mixtures_[player]) {
-      seat.fill(as_vector(atom.strategy), 1);
-      const detail::Batch<double> batch = seat.batch(1);
-      expected_->mean(batch, [&](const auto& each) { return (each - means[player]).abs(); });
-      spread[player] += atom.probability * *batch.fitness;
+    const Mixture& mixture = mixtures_[player];
+    Vector chances(std::min<std::size_t>(mixture.size(), Seat::capacity));
+    for (Eigen::Index i = 0; i < chances.size(); ++i) {
+      const Atom& atom = mixture[i * mixture.size() / chances.size()];
+      chances[i] = atom.probability;
+      for (int k = 0; k < seat.width(); ++k) {
+        seat.row(k)[i] = atom.strategy[k];
+      }
     }
+    chances /= chances.sum();
+    expected_->each_outcome(
+        seat.batch(static_cast<int>(chances.size())), [&](double weight, const auto& payoffs) {
+          scales.stakes[player] +=
+              weight * (chances * (payoffs - (chances * payoffs).sum()).abs()).sum();
+          scales.sizes[player] += weight * (chances * payoffs.abs()).sum();
+        });
   });
-  return spread.max(stakes_at(board_));
+  scales.stakes = scales.stakes.max(stakes_at(board_));
+  return scales;
 }
 
 /// As for a pure profile, a penalty inflates the stake and a constant the payoff, so both must be
 /// large. But a fair game's payoff is 0.
 Vector Standoff::allowances(const Vector& payoffs) const {
-  const Vector stake = stakes();
-  return match_.options.tolerance * stake.min(payoffs.abs().max(1e-3 * stake)) +
-         64 * epsilon * (payoffs.abs() + stake);
+  const auto [stakes, sizes] = scales();
+  return match_.options.tolerance * stakes.min(payoffs.abs().max(1e-3 * stakes)) +
+         64 * epsilon * (sizes + stakes);
 }
 
 void Standoff::polish_atoms(Seat& seat, Responses& responses) const {

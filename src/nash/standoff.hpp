@@ -29,8 +29,9 @@ class Standoff {
   [[nodiscard]] const Mixtures& mixtures() const { return mixtures_; }
   /// What each player gets from its own mixture.
   [[nodiscard]] Vector payoffs() const;
-  /// How much each player's payoff varies: from one outcome to another, or with a small move.
-  [[nodiscard]] Vector stakes() const;
+  /// How much each player's own choice matters: of one atom or another, or of a small move. What
+  /// its rivals' draws alone do to its payoff is no part of that.
+  [[nodiscard]] Vector stakes() const { return scales().stakes; }
 
   /// Deviations from a search, or with no effort from polishing alone.
   Examined examine(std::optional<Effort> effort);
@@ -39,7 +40,12 @@ class Standoff {
 
  private:
   class Expected;
+  struct Scales {
+    Vector stakes;
+    Vector sizes;  ///< Of the outcomes, whose rounding is in every expectation.
+  };
 
+  [[nodiscard]] Scales scales() const;
   [[nodiscard]] Vector allowances(const Vector& payoffs) const;
   void polish_atoms(Seat& seat, Responses& responses) const;
   void outbid(Seat& seat, Responses& responses) const;

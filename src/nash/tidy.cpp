@@ -38,7 +38,7 @@ double roundest(double value, double radius) {
 Vector tidy(const Match& match, const Vector& profile, const Vector& radius) {
   std::vector<int> order(profile.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int k) { return profile[k]; });
+  std::ranges::sort(order, {}, [&](int k) { return std::pair(profile[k], k); });
   Vector tied = profile;
   for (std::size_t i = 1; i < order.size(); ++i) {
     const int k = order[i];

@@ -86,8 +86,11 @@ double change_per_step(Seat& seat, const Vector& from, const Vector& step) {
 /// worth.
 double hair_allowance(Seat& seat, const Reply& now, const Reply& best, const ConstView& size) {
   const Vector way = skewed(best.strategy - now.strategy);
-  const Vector hair =
-      way * last_digits(seat.match) / (way != 0).select(way.abs() / size, 0).maxCoeff();
+  const double longest = (way != 0 && size > 0).select(way.abs() / size, 0).maxCoeff();
+  if (longest == 0) {
+    return 0;
+  }
+  const Vector hair = (size > 0).select(way * last_digits(seat.match) / longest, 0);
   const double there = seat.raw_payoff((now.strategy + hair).max(seat.lower()).min(seat.upper()));
   if (there - now.payoff < (best.payoff - now.payoff) / 2 && !(way.abs() <= hair.abs()).all()) {
     return 0;
@@ -148,16 +151,61 @@ Vector rivals_allowance(const Board& board, const Responses& responses, const Ve
   return a.min(b).max(a.max(b).min(c));
 }
 
+/// Whether each player's payoff is a parabola along the way to its deviation, and as far beyond.
+Eigen::ArrayX<bool> ends_on_smooth_peak(const Board& board, const Responses& responses) {
+  const Vector way = responses.moves - board.profile();
+  const auto share_at = [&](double times) -> Vector {
+    const Vector moves = board.match.clamp(board.profile() + times * way);
+    return (board.payoffs(moves) - responses.payoffs) / responses.gains;
+  };
+  return (share_at(0.5) - 0.75).abs() < 0.05 && share_at(2).abs() < 0.1;
+}
+
+/// Beside a pole, the best double is only where the doubles run out. The payoff is then infinite
+/// next door, or collapses within a few hundred of them and goes on falling.
+bool is_beside_pole(Seat& seat, const Reply& now) {
+  constexpr int trials = 7;
+  constexpr int at_once = Seat::capacity / trials;
+  for (int first = 0; first < seat.width(); first += at_once) {
+    const int count = std::min(at_once, seat.width() - first);
+    seat.fill(now.strategy, trials * count);
+    for (int k = first, i = 0; k < first + count; ++k) {
+      const double x = now.strategy[k];
+      const double step = 1e-13 * x;
+      for (const double value :
+           {std::nextafter(x, lost), std::nextafter(x, -lost), std::abs(x) < 1e-100 ? 0 : x,
+            x + step, x + 2 * step, x - step, x - 2 * step}) {
+        seat.row(k)[i++] =
+            seat.discrete(k) ? x : std::clamp(value, seat.lower()[k], seat.upper()[k]);
+      }
+    }
+    const detail::Batch<double> batch = seat.batch(trials * count);
+    seat.match.objective.score(batch);
+    const auto collapses = [&](const double* u) {
+      return u[1] > 0 && u[1] < 0.9 * u[0] && u[0] < 0.1 * now.payoff;
+    };
+    for (const double* u = batch.fitness; u < batch.fitness + batch.count; u += trials) {
+      if (std::count(u, u + 3, -lost) > 0 || collapses(u + 3) || collapses(u + 5)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Vector stakes_at(const Board& board) {
   const Match& match = board.match;
-  const Vector size = sizes_of(match, board.profile());
+  const Vector size = board.profile().abs().min(match.range);
   Vector stakes(match.players);
   board.each_player(samples, [&](Seat& seat) {
     const auto strategy = match.part(board.profile(), seat.player());
-    stakes[seat.player()] =
-        stake_at(seat, {strategy, seat.raw_payoff(strategy)}, match.part(size, seat.player()));
+    // A variable that is all but zero would make the stake so too.
+    const Vector own = match.part(size, seat.player());
+    const Vector share = own / seat.range();
+    stakes[seat.player()] = stake_at(seat, {strategy, seat.raw_payoff(strategy)},
+                                     (share > 1e-3 * share.maxCoeff()).select(own, 0));
   });
   return stakes;
 }
@@ -167,11 +215,14 @@ bool gains_are_negligible(const Board& board, const Responses& responses) {
   if (!responses.gains.isFinite().all()) {
     return false;
   }
-  const Vector size = sizes_of(match, board.profile());
+  const Vector size = board.profile().abs().min(match.range);
   Vector excess = responses.gains - 8 * epsilon * responses.payoffs.abs();
   board.each_player(4 * samples, [&](Seat& seat) {
-    if (const int player = seat.player(); excess[player] > 0 && !match.run.must_halt()) {
-      const Reply now{match.part(board.profile(), player), responses.payoffs[player]};
+    const int player = seat.player();
+    const Reply now{match.part(board.profile(), player), responses.payoffs[player]};
+    if (!match.frugal && is_beside_pole(seat, now)) {
+      excess[player] = -lost;
+    } else if (excess[player] > 0 && !match.run.must_halt()) {
       const Reply best{match.part(responses.moves, player), responses.best[player]};
       excess[player] =
           responses.gains[player] - own_allowance(seat, now, best, match.part(size, player));
@@ -183,9 +234,17 @@ bool gains_are_negligible(const Board& board, const Responses& responses) {
   }
 
   // Both ways, as one of them may run into a penalty.
-  const Vector step = skewed(size) * last_digits(match);
-  return (excess <= rivals_allowance(board, responses, step)).all() &&
-         (excess <= rivals_allowance(board, responses, -step)).all();
+  const auto allowance = [&](double times) -> Vector {
+    const Vector step = times * skewed(size) * last_digits(match);
+    return rivals_allowance(board, responses, step).min(rivals_allowance(board, responses, -step));
+  };
+  const Eigen::ArrayX<bool> excused = excess <= allowance(1);
+  if (excused.all()) {
+    return true;
+  }
+  // A smooth peak loses only the square of an error, so it can bear one in the seventh digit.
+  const Eigen::ArrayX<bool> smooth = ends_on_smooth_peak(board, responses);
+  return (excused || smooth).all() && (excused || excess <= allowance(200)).all();
 }
 
 }  // namespace skerry::games

@@ -360,7 +360,8 @@ class Excluder {
 }  // namespace
 
 double resolution(double value, double range) {
-  return 1e-6 * std::min(std::abs(value), range) + 1e-12 * range + 1e-13 * std::abs(value);
+  return 1e-6 * std::min(std::abs(value), range) + 1e-12 * std::min(range, 1e3) +
+         1e-13 * std::abs(value);
 }
 
 bool leaves_only_known(const Circuit& circuit, const Exclusion& exclusion) {

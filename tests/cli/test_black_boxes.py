@@ -83,9 +83,10 @@ def test_a_command_that_never_works_is_an_error(game, option):
     assert "no licence" in done.stderr
 
 
-def test_a_failing_run_is_the_worst_payoff_and_is_reported(game):
-    result = nash(game(with_awk(f"if ($2 > 70) exit 1; {COURNOT}", pair())))
+def test_a_failing_run_is_the_worst_payoff_and_is_reported(game, tmp_path):
+    result = nash(game(with_awk(f'print >> "inputs"; if ($2 > 45) exit 1; {COURNOT}', pair())))
     assert only(result)["profile"]["x"] == pytest.approx(100 / 3)
+    assert "nan" not in (tmp_path / "inputs").read_text()
     assert "status 1" in result["failure"]
 
 

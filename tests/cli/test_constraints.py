@@ -75,6 +75,34 @@ def test_a_kink_leaves_the_equilibrium_variational(game):
     assert prices(found) == pytest.approx([32], rel=1e-5)
 
 
+def test_a_large_bystander_makes_no_other_point_variational(game):
+    bystander = '[players.big]\nvariables = { z = [0, 1e8] }\nmaximize = "1e8*z"'
+    path = game(duopoly('"q[1] + q[2] <= 30"') + bystander)
+    assert nash(path, "--check", '{"q": [15, 15], "z": 1e8}')["variational"] is False
+    assert prices(nash(path, "--check", '{"q": [20, 10], "z": 1e8}')) == pytest.approx([40])
+
+
+@pytest.mark.parametrize(
+    ("payoff", "limits"),
+    [("10*min(x, 20) - 2*x", '"x <= 20"'), ("sqrt(x)", '"x <= 0"'), ("x", '"x <= 5", "2*x <= 10"')],
+)
+def test_a_price_that_has_no_one_value_is_left_out(game, payoff, limits):
+    path = game(
+        f'[players.a]\nvariables.x = [0, 50]\nmaximize = "{payoff}"\nconstraints = [{limits}]'
+    )
+    assert "shadow_prices" not in only(nash(path))
+
+
+@pytest.mark.parametrize(
+    ("limit", "most"), [("0.1*x <= 0.3", 3), ("0.1*x == 0.3", 3), ("0.7 + 0.1*x < 0.8", 0)]
+)
+def test_decimals_are_forgiven_their_rounding_among_whole_numbers(game, limit, most):
+    path = game(
+        f'[players.a]\nvariables.x.integer = [0, 9]\nmaximize = "x"\nconstraints = ["{limit}"]'
+    )
+    assert only(nash(path))["profile"] == {"x": most}
+
+
 def test_an_own_limit_may_depend_on_rivals(game):
     found = only(nash(game(duopoly(own='"q[me] <= 5 + q[3 - me]/2"'))))
     assert found["profile"]["q"] == pytest.approx([10, 10])
@@ -142,6 +170,11 @@ def test_constraints_that_nothing_meets(game):
         (duopoly() + 'shared_constraints = ["q[1] <= 1"]', "above the first heading"),
         ('constraints = ["q[1] <= 1"]\n' + duopoly(), "shared_constraints"),
         (duopoly(variable="{ integer = [0, 2.5] }"), "whole numbers"),
+        (duopoly(variable='{ choice = ["a", "b"] }', extra=" + (q[me] == b)"), "place in the list"),
+        (
+            duopoly(variable='{ choice = ["a", "b"] }, r = { choice = ["b", "a"] }'),
+            "another order",
+        ),
         (duopoly(variable="{ permutation = 3 }"), "integers or choices"),
     ],
 )

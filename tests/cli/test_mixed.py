@@ -73,6 +73,21 @@ def test_a_profile_beside_a_jump_is_never_called_exact(game):
     assert only(result)["approximate"]
 
 
+def test_what_only_a_rival_controls_is_no_part_of_the_stake(game):
+    path = game("""[players.a]
+variables = { x = [0, 1] }
+maximize = "1e9*y + (x - y)^2"
+[players.b]
+variables = { y = [0, 1] }
+maximize = "1e9*x - (x - y)^2"
+""")
+    assert only(nash(path))["regret"] < 1e-4
+    halves = (
+        '{"a": [["1/2", {"x": 0}], ["1/2", {"x": 0.5}]], "b": [[0.5, {"y": 0}], [0.5, {"y": 0.5}]]}'
+    )
+    assert nash(path, "--check", halves, code=1)["regret"] == pytest.approx(0.5, abs=1e-4)
+
+
 def test_whole_numbers_mix_exactly(game):
     path = game("""[parameters]
 wins = [[0, -1, 2], [1, 0, -1], [-2, 1, 0]]
@@ -126,6 +141,7 @@ def test_a_wrong_mixture_has_its_true_regret():
         ('[[1, {"x": 2}]]', "from -1 to 1"),
         ('[[1, {"y": 0}]]', "no variable of high"),
         ('[{"x": 1}]', "pairs of probability and strategy"),
+        ('[[1, "heads"]]', "pairs of probability and strategy"),
         ('{"x": 1}', "pairs of probability and strategy"),
     ],
 )
