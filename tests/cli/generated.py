@@ -77,7 +77,8 @@ def kinked(rng):
     players = []
     for x in names:
         shape = rng.choice(["-abs({} - ({}))", "min({}, {})", "-max({}, {})"]).format(x, line())
-        payoff = f"{shape} - {number(rng.uniform(0, 1))}*abs({line()}) - {number(rng.uniform(0, 0.5))}*{x}^2"
+        payoff = f"{shape} - {number(rng.uniform(0, 1))}*abs({line()})"
+        payoff += f" - {number(rng.uniform(0, 0.5))}*{x}^2"
         players.append(({x: (-3, 3)}, payoff))
     return toml(players)
 
@@ -89,7 +90,8 @@ def badly_scaled(rng):
     players = []
     for i, x in enumerate(plain):
         pull = " + ".join(f"{number(rng.normal())}*{y}" for y in plain if y != x)
-        payoff = f"{x}*({number(rng.uniform(1, 5))} + {pull}) - {x}^2 - {number(rng.uniform(0, 0.1))}*{x}^4"
+        payoff = f"{x}*({number(rng.uniform(1, 5))} + {pull}) - {x}^2"
+        payoff += f" - {number(rng.uniform(0, 0.1))}*{x}^4"
         reach = units[i] * 10.0 ** rng.integers(1, 4)
         players.append(({f"x{i}": (0, reach)}, f"{number(10.0 ** rng.integers(-8, 9))}*({payoff})"))
     return toml(players)
@@ -100,13 +102,13 @@ def constrained(rng):
     markets = range(rng.integers(1, 4))
     firms = range(rng.integers(2, 5))
     demand = rng.uniform(40, 120, len(markets))
+    sold = [" - ".join(f"q{j}_{m}" for j in firms) for m in markets]
     kink = rng.random() < 0.25
     players = []
     for i in firms:
         own = [f"q{i}_{m}" for m in markets]
         payoff = " + ".join(
-            f"{q}*({number(demand[m] - rng.uniform(0, 20))} - {' - '.join(f'q{j}_{m}' for j in firms)})"
-            for m, q in enumerate(own)
+            f"{q}*({number(demand[m] - rng.uniform(0, 20))} - {sold[m]})" for m, q in enumerate(own)
         )
         if kink:
             payoff += (

@@ -64,7 +64,9 @@ def test_a_family_reads_a_list(game, tmp_path):
         "import json\nq = json.loads(input())['q']\n"
         "print(json.dumps({'profit': [x*(9 - sum(q)) for x in q]}))"
     )
-    path = game(f"""command = {{ run = [{json.dumps(sys.executable)}, "-S", "model.py"], outputs = {{ profit = 2 }} }}
+    path = game(f"""[command]
+run = [{json.dumps(sys.executable)}, "-S", "model.py"]
+outputs = {{ profit = 2 }}
 [players.firm]
 count = 2
 variables = {{ q = {{ choice = [1, 3, 8] }} }}
