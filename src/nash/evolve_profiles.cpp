@@ -9,10 +9,12 @@ Vector profile_of(const Match& match, const detail::Batch<double>& batch, int i,
 }
 
 Vector evolve_profiles(Match& match, const detail::Objective& fitness, const Vector& start,
-                       Options options, std::string_view stage) {
+                       Options options, std::string_view stage, const Vector& reach) {
   const auto size = static_cast<int>(start.size());
-  const detail::Box box{
-      {0, size}, as_list(match.lower.head(size)), as_list(match.upper.head(size))};
+  const auto cut = [&](const Vector& bounds, double sign) {
+    return as_list((reach.size() > 0 ? match.clamp(sign * reach) : bounds).head(size));
+  };
+  const detail::Box box{{0, size}, cut(match.lower, -1), cut(match.upper, 1)};
   options.islands = 2;
   options.algorithm = Algorithm::both;
   options.migration.interval = 10;

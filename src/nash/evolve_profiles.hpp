@@ -11,7 +11,8 @@ namespace skerry::games {
 Vector profile_of(const Match& match, const detail::Batch<double>& batch, int i, int size);
 
 /// The fittest profile. `start` is a genome, and `options` give the population and when to stop.
+/// No gene is larger than its entry of `reach`, if that is given.
 Vector evolve_profiles(Match& match, const detail::Objective& fitness, const Vector& start,
-                       Options options, std::string_view stage);
+                       Options options, std::string_view stage, const Vector& reach = {});
 
 }  // namespace skerry::games

@@ -34,6 +34,8 @@ Vector take_turns(Match& match, const Vector& start, std::span<const Vector> hin
 /// Evolves whole profiles towards the least regret. It is slow, and so for few variables, but it
 /// solves games in which responses jump, and finds the nearest thing in those with no equilibrium.
 /// A `start` that is one player's strategy makes it search the profiles in which all play alike.
-Vector minimize_regret(Match& match, const Vector& start, std::span<const Vector> hints);
+/// `reach` is as for `evolve_profiles`.
+Vector minimize_regret(Match& match, const Vector& start, std::span<const Vector> hints,
+                       const Vector& reach = {});
 
 }  // namespace skerry::games

@@ -76,12 +76,14 @@ class Regret final : public detail::Objective {
 
 }  // namespace
 
-Vector minimize_regret(Match& match, const Vector& start, std::span<const Vector> hints) {
+Vector minimize_regret(Match& match, const Vector& start, std::span<const Vector> hints,
+                       const Vector& reach) {
   const auto size = static_cast<int>(start.size());
   const Options options{
       .population = std::min(16 + 4 * size, 48),
       .stop = {.generations = 150 * size, .target = -1e-14, .stall = 20 + 10 * size}};
-  return evolve_profiles(match, Regret(match, hints, size), start, options, "minimising regret");
+  return evolve_profiles(match, Regret(match, hints, size), start, options, "minimising regret",
+                         reach);
 }
 
 }  // namespace skerry::games

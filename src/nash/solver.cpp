@@ -149,12 +149,25 @@ class Solver {
     if (!match_.rules.limits.empty() && match_.box.size() > match_.players) {
       return;
     }
-    if (is_symmetric() && !found_ && round % 8 == 0) {
-      examine(refine(minimize_regret(match_, match_.part(start, 0), examiner_.hints())));
+    if (round % 8 == 0) {  // It costs as much as many rounds of all the rest.
+      evolve_least_regret(start, {});
+      // Under generous bounds, nearly all of the box may be a plateau that shows no way.
+      if (const auto& best = examiner_.best(); best && !found_) {
+        const Vector from = best->profile;
+        const Vector reach = 100 * from.abs().max(1);
+        if ((reach < match_.range / 10).any()) {
+          evolve_least_regret(from, reach);
+        }
+      }
     }
-    // It costs as much as many rounds of all the rest.
-    if (is_small() && !found_ && round % 8 == 0) {
-      examine(refine(minimize_regret(match_, start, examiner_.hints())));
+  }
+
+  void evolve_least_regret(const Vector& start, const Vector& reach) {
+    if (is_symmetric() && !found_) {
+      examine(refine(minimize_regret(match_, match_.part(start, 0), examiner_.hints(), reach)));
+    }
+    if (is_small() && !found_) {
+      examine(refine(minimize_regret(match_, start, examiner_.hints(), reach)));
     }
   }
 

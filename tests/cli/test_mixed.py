@@ -66,6 +66,12 @@ def test_prices_under_capacity_limits_have_edgeworths_value(game):
     assert found["payoffs"]["firm"] == pytest.approx([6.25, 6.25], abs=0.05)
 
 
+def test_undercutting_ends_at_cost_however_generous_the_bounds(game):
+    profit = "(p[me] - 1)*max(0, 10 - p[me])"
+    path = game(undercutting(profit, f"{profit}/2", "0").replace("[0, 10]", "[0, 1e9]"))
+    assert only(nash(path))["profile"]["p"] == pytest.approx([1, 1])
+
+
 def test_a_profile_beside_a_jump_is_never_called_exact(game):
     profit = "(p[me] - me)*(10 - p[me])"
     result = nash(game(undercutting(profit, f"{profit}/2", "0")))
