@@ -2,11 +2,13 @@
 # Half of the customers who find a shop empty go to the other.
 BEGIN { FS = "[][,:}]+" }
 function min(a, b) { return a < b ? a : b }
+# Some awks ignore the seed of srand, so this is Park and Miller's generator.
+function uniform() { state = state * 16807 % 2147483647; return state / 2147483647 }
 {
-  srand($5 + 0)
+  state = $5 + 1
   for (day = 0; day < 200; day++) {
-    one = 100 * rand()
-    two = 100 * rand()
+    one = 100 * uniform()
+    two = 100 * uniform()
     sold_one += min($2, one + (two - min(two, $3)) / 2)
     sold_two += min($3, two + (one - min(one, $2)) / 2)
   }

@@ -13,7 +13,9 @@
 #include "engine/brood.hpp"
 #include "io/point_json.hpp"
 #include "io/reply.hpp"
+#include "io/source.hpp"
 #include "skerry/detail/run.hpp"
+#include "skerry/error.hpp"
 
 namespace skerry::games {
 namespace {
@@ -24,13 +26,14 @@ using Numbers = std::vector<double>;
 constexpr double nanoseconds_per_run = 1e7;
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 
-/// One run of the command serves every player, and none is made twice.
+/// One run of the command serves every player, and only the first is made twice.
 struct Memory {
   std::mutex mutex;
   std::map<std::string, std::shared_future<Numbers>> replies;  ///< By the command's input.
   std::string failed;  ///< The least failing input, whichever thread came first.
   std::string failure;
   std::atomic<std::uint64_t> calls = 0;
+  std::atomic<bool> repeated = false;
 };
 
 class CommandPayoffs final : public detail::Payoffs {
@@ -132,6 +135,22 @@ class CommandPayoffs final : public detail::Payoffs {
     return '{' + json;
   }
 
+  /// Noise that no seed controls would pass for gains, and no search would end.
+  void require_repeatable(const std::string& input, const Numbers& first) const {
+    const auto again = io::ask(game_->command, input, *run_);
+    memory_->calls += again ? 1 : 0;
+    for (std::size_t j = 0; again && j < first.size(); ++j) {
+      if (std::abs(again->numbers[j] - first[j]) > 1e-6 * std::abs(first[j])) {
+        throw Error(fmt::format(
+            "the command gave {} = {} and then {} for the same input; {}",
+            io::printable(game_->command.outputs[j]), first[j], again->numbers[j],
+            game_->noisy
+                ? "it must draw all its random numbers from the seed"
+                : "if it is random, set noisy = true and draw from the seed that it is given"));
+      }
+    }
+  }
+
   [[nodiscard]] Numbers ask(const std::string& input) const {
     std::promise<Numbers> promise;
     std::unique_lock lock(memory_->mutex);
@@ -149,6 +168,9 @@ class CommandPayoffs final : public detail::Payoffs {
         memory_->failure = reply->failure;
       }
       lock.unlock();
+      if (reply && reply->failure.empty() && !memory_->repeated.exchange(true)) {
+        require_repeatable(input, reply->numbers);
+      }
     }
     return numbers.get();
   }

@@ -26,12 +26,12 @@ maximize = "b"
 COURNOT = "print $2*(90 - $2 - $4), $4*(80 - $2 - $4)"
 
 
-def test_a_command_gives_the_payoffs_and_never_runs_twice(game, tmp_path):
+def test_a_command_gives_the_payoffs_and_repeats_only_one_run(game, tmp_path):
     result = nash(game(with_awk(f'print >> "inputs"; {COURNOT}', pair())))
     assert only(result)["profile"] == pytest.approx({"x": 100 / 3, "y": 70 / 3}, rel=1e-7)
     assert only(result)["evidence"] == "searched"
     inputs = (tmp_path / "inputs").read_text().splitlines()
-    assert len(set(inputs)) == len(inputs) == result["evaluations"]
+    assert len(set(inputs)) + 1 == len(inputs) == result["evaluations"]
 
 
 def test_a_shared_constraint_on_an_output(game):
@@ -56,7 +56,7 @@ def test_few_strategies_are_all_tried(game):
     )
     assert result["complete"]
     assert sorted(e["profile"]["x"] for e in result["equilibria"]) == [0, 1, 9]
-    assert result["evaluations"] == 100
+    assert result["evaluations"] == 101
 
 
 def test_a_family_reads_a_list(game, tmp_path):
@@ -92,12 +92,20 @@ def test_a_failing_run_is_the_worst_payoff_and_is_reported(game, tmp_path):
     assert "status 1" in result["failure"]
 
 
+@pytest.mark.parametrize(("noisy", "advice"), [("false", "set noisy"), ("true", "from the seed")])
+def test_noise_that_no_seed_controls_is_an_error(game, noisy, advice):
+    keys = f'run = ["sh", "-c", "echo $$ 1"]\noutputs = ["a", "b"]\nnoisy = {noisy}'
+    done = run("nash", game(f"[command]\n{keys}\n{pair()}"))
+    assert done.returncode == 2
+    assert advice in done.stderr
+
+
 def test_a_time_limit_cuts_a_command_short(game):
     path = game(f'command = {{ run = ["sleep", "100"], outputs = ["a", "b"] }}\n{pair()}')
     assert nash(path, "--time", 0.2, code=1)["stop"] == "time"
 
 
-NOISY = "srand($6 + 0); d = 20*rand() - 10; print $2*(90 + d - $2 - $4), $4*(80 + d - $2 - $4)"
+NOISY = "d = 20*$6/2^31 - 10; print $2*(90 + d - $2 - $4), $4*(80 + d - $2 - $4)"
 
 
 def true_regret(x, y):
