@@ -93,7 +93,7 @@ void Declarations::apply_settings(std::string_view name, Values& values) {
 }
 
 int Declarations::add_array(const Values& values) {
-  if (values.open.empty()) {
+  if (variation_ == nullptr || values.open.empty()) {
     return graph_.add_constants(values.numbers);
   }
   const int first =
