@@ -182,14 +182,18 @@ NashResult check(const Game& game, std::span<const double> profile, const NashOp
 NashResult check_mixed(const Game& game, const std::vector<Mixture>& mixtures,
                        const NashOptions& options) {
   const games::Mixtures given = games::checked_mixtures(game, mixtures);
+  if (games::is_pure(given)) {
+    std::vector<double> profile;
+    for (const Mixture& mixture : given) {
+      profile.insert(profile.end(), mixture[0].strategy.begin(), mixture[0].strategy.end());
+    }
+    return check(game, profile, options);
+  }
   Match match(game, options);
   if (!games::Standoff::is_affordable(match, given)) {
     throw Error("the players' strategies combine in more ways than the limit of 100,000");
   }
   games::Standoff standoff(match, given);
-  if (games::is_pure(given)) {
-    return check(game, games::as_list(standoff.board().profile()), options);
-  }
   if (limits_couple_players(match)) {
     throw Error("mixed strategies need constraints that each depend on one player's variables");
   }

@@ -132,6 +132,11 @@ minimize = "(x - y)^2 + 0.5*(u - v)^2"
     assert nash(path, "--check", outside, code=1)["broken"]["by"] == 3
 
 
+def test_the_limit_on_mixtures_does_not_bind_a_large_pure_profile(game):
+    path = game('[players.p]\ncount = 6000\nvariables.x = [0, 1]\nmaximize = "x[me]"')
+    assert nash(path, "--check", json.dumps({"x": [1] * 6000}))["equilibrium"]
+
+
 def test_a_wrong_mixture_has_its_true_regret():
     profile = {"high": [[0.7, {"x": -1}], [0.3, {"x": 0.5}]], "low": [[1, {"y": 0.1}]]}
     ours = nash(game_path("pursuit"), "--check", json.dumps(profile), code=1)["deviations"]
