@@ -102,7 +102,6 @@ class Oracle {
     match_.report("mixing");
     if (!best_ || examined.regret() < best_->regret()) {
       best_ = examined;
-      examiner_.best_mixed = examined;
     }
     return examined;
   }
@@ -271,7 +270,7 @@ class Oracle {
   double deadline_;
   Supports supports_;
   std::uint64_t added_ = 0;
-  std::optional<Examined> best_;
+  std::optional<Examined>& best_ = examiner_.best_mixed;
   std::optional<Examined> found_;
 };
 
