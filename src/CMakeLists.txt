@@ -48,8 +48,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_link_libraries(skerry PRIVATE mvec)
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp report/*.cpp)
+# Answers as words, JSON and pages, for the command and the Python package alike.
+file(GLOB present_sources CONFIGURE_DEPENDS present/*.cpp report/*.cpp)
+add_library(skerry_present STATIC ${present_sources})
+target_link_libraries(skerry_present PUBLIC skerry skerry_internal)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(skerry_cli ${cli_sources})
 set_target_properties(skerry_cli PROPERTIES OUTPUT_NAME skerry)
 target_compile_definitions(skerry_cli PRIVATE SKERRY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(skerry_cli PRIVATE skerry skerry_internal CLI11::CLI11)
+target_link_libraries(skerry_cli PRIVATE skerry_present CLI11::CLI11)

@@ -111,6 +111,11 @@ class Game {
     adopt(std::make_shared<detail::LambdaObjective<All, gpu>>(All(player, others...), box()));
   }
 
+  /// For other front ends, which bring their own payoffs. `finish` gives the rules those, and
+  /// limits.
+  Game(std::vector<Role> roles, std::vector<std::string> constraints,
+       const std::function<void(detail::Rulebook&)>& finish);
+
   /// For a game of lambdas: a constraint on each of `count` players from `player`.
   void constrain(int player, Constraint constraint, int count = 1);
   /// Likewise, one that binds all players together.

@@ -15,12 +15,16 @@
 
 namespace skerry {
 
+struct OptimizeResult;
+
 struct OptimizeProgress {
   std::uint64_t generations = 0;
   std::uint64_t evaluations = 0;
   double seconds = 0;
   /// Of the best so far. It is NaN while that is infeasible, and with several objectives.
   double objective = 0;
+  /// Works out the best so far. It lasts as long as the call that it is given to.
+  std::function<OptimizeResult()> result{};
 };
 
 struct OptimizeOptions {
@@ -41,6 +45,8 @@ struct OptimizeOptions {
   Stop stop{};
   /// Stop after this many evaluations with no improvement.
   std::optional<std::uint64_t> patience{};
+  /// Makes the limits mere caps on a search that stops by itself.
+  bool converge = false;
 
   /// The search goes on from this file if it exists, and keeps it up to date.
   std::optional<std::filesystem::path> checkpoint{};

@@ -3,6 +3,7 @@
 #include "cli/section.hpp"
 #include "io/numbers.hpp"
 #include "io/suggest.hpp"
+#include "present/choices.hpp"
 
 namespace skerry::cli {
 namespace {
@@ -12,9 +13,8 @@ void add_common(CLI::App& app, Options& options, Output& output) {
   Section run(app, "Running");
   run.value<std::uint64_t>("--seed", "N", "The same seed gives the same result (default 0)",
                            in(options.seed));
-  run.choice<Device>("--device",
-                     {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
-                     "Where to search (default: by the problem's size)", in(options.device));
+  run.choice("--device", present::devices(), "Where to search (default: by the problem's size)",
+             in(options.device));
   run.value<int>("--threads", "N", "CPU threads (default: one for each core)", in(options.threads));
   run.value<double>("--time", "SECONDS", "Search for up to this long", in(options.stop.seconds));
   run.value<std::uint64_t>("--evaluations", "N", "Search for up to this many evaluations",
@@ -32,23 +32,18 @@ void add_islands(Section& search, Options& options, Place migration) {
   search.value<int>("--islands", "N", "How many islands; in a game, for each player",
                     in(options.islands));
   search.value<int>("--population", "N", "Individuals on each island", in(options.population));
-  search.choice<Topology>(
-      "--topology", {{"ring", Topology::ring}, {"full", Topology::full}, {"none", Topology::none}},
-      "How islands are connected", [=]() -> auto& { return migration().within; });
+  search.choice("--topology", present::topologies(), "How islands are connected",
+                [=]() -> auto& { return migration().within; });
   search.value<int>("--migration-interval", "N", "Generations between migrations (default 25)",
                     [=]() -> auto& { return migration().interval; });
   search.value<int>("--migrants", "N", "Individuals that an island sends (default 1)",
                     [=]() -> auto& { return migration().migrants; });
-  search.choice<Selection>("--selection",
-                           {{"knockout", Selection::knockout},
-                            {"tournament", Selection::tournament},
-                            {"proportional", Selection::proportional}},
-                           "How parents are chosen (default knockout)",
-                           in(options.genetic.selection));
+  search.choice("--selection", present::selections(), "How parents are chosen (default knockout)",
+                in(options.genetic.selection));
   search.value<int>("--elite", "N", "The best that survive unchanged (default 1)",
                     in(options.genetic.elite));
-  search.choice<Precision>("--precision", {{"double", Precision::f64}, {"single", Precision::f32}},
-                           "Of the search; its result is always double", in(options.precision));
+  search.choice("--precision", present::precisions(), "Of the search; its result is always double",
+                in(options.precision));
 }
 
 SweepAxis read_axis(const std::string& given) {
@@ -83,10 +78,8 @@ CLI::App* add_nash(CLI::App& app, NashCommand& command) {
       ->allow_extra_args(false)
       ->type_name("NAME=FROM:TO:STEPS")
       ->group("Equilibrium");
-  game.choice<Strategies>(
-      "--strategies",
-      {{"any", Strategies::any}, {"pure", Strategies::pure}, {"mixed", Strategies::mixed}},
-      "By default pure ones, and failing that mixed ones", in(command.options.strategies));
+  game.choice("--strategies", present::strategies(),
+              "By default pure ones, and failing that mixed ones", in(command.options.strategies));
   game.value<int>("--samples", "N", "Runs of a noisy command for each payoff (default 4)",
                   in(command.options.samples));
   game.value<double>("--tolerance", "SHARE",
@@ -96,9 +89,8 @@ CLI::App* add_nash(CLI::App& app, NashCommand& command) {
 
   NashOptions& options = command.options;
   Section search(*nash, "Search");
-  search.choice<Method>(
-      "--algorithm", {{"auto", Method::automatic}, {"coevolution", Method::coevolution}},
-      "Accelerated best responses (default), or plain co-evolution", in(options.method));
+  search.choice("--algorithm", present::methods(),
+                "Accelerated best responses (default), or plain co-evolution", in(options.method));
   search.value<std::uint64_t>("--generations", "N",
                               "Of co-evolution, or of each search for best responses",
                               in(options.stop.generations));
@@ -134,15 +126,8 @@ CLI::App* add_optimize(CLI::App& app, OptimizeCommand& command) {
   add_common(*optimize, options, command.output);
 
   Section search(*optimize, "Search");
-  std::vector<std::pair<std::string_view, Algorithm>> algorithms;
-  for (const Algorithm algorithm :
-       {Algorithm::automatic, Algorithm::genetic, Algorithm::differential, Algorithm::lshade,
-        Algorithm::cmaes, Algorithm::random, Algorithm::nsga2, Algorithm::nsga3}) {
-    algorithms.emplace_back(name(algorithm), algorithm);
-  }
-  search.choice<Algorithm>("--algorithm", algorithms,
-                           "The default is a portfolio that adapts to the problem",
-                           in(options.algorithm));
+  search.choice("--algorithm", present::algorithms(),
+                "The default is a portfolio that adapts to the problem", in(options.algorithm));
   search.value<std::uint64_t>("--generations", "N", "Search for up to this many generations",
                               in(options.stop.generations));
   add_islands(search, options, in(options.migration));

@@ -1,6 +1,8 @@
-#include "cli/finite.hpp"
-
+// `skerry nash` for a finite game.
+#include "present/finite.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "io/files.hpp"
 #include "report/progress.hpp"
@@ -23,27 +25,17 @@ Exit run_finite(const NashCommand& command, const FiniteGame& game) {
     check_destinations({&report, 1}, {&input, 1});
   }
 
-  NashOptions options = command.options;
+  present::NashRequest request{command.options, command.check.has_value(), command.all};
+  NashOptions& options = request.options;
   report::ProgressLine line(output.quiet);
   if (line.enabled()) {
     options.progress = [&](const NashProgress& now) { line.show(now.seconds, now.stage); };
   }
   options.stop.interrupt = command.check ? nullptr : catch_interrupt();
-  FiniteOutcome outcome{command, game, {}, {}};
-  if (command.all) {
-    outcome.list = all_equilibria(game, options);
-  } else {
-    const FiniteResult result =
-        command.check ? check_fractions(game, read_mixtures(game, *command.check), options)
-                      : nash(game, options);
-    static_cast<Summary&>(outcome.list) = static_cast<const Summary&>(result);
-    const FiniteAssessment& assessment = result;
-    if (result.equilibrium) {
-      outcome.list.equilibria.push_back(assessment);
-    } else {
-      outcome.best = assessment;
-    }
-  }
+  const present::FiniteOutcome outcome =
+      answer(request, game,
+             command.check ? present::read_mixtures(game, text_or_file(*command.check))
+                           : std::vector<std::vector<std::string>>());
   line.clear();
 
   print_result(output.json ? as_json(outcome) : as_text(account_of(outcome)));

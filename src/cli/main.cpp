@@ -1,11 +1,7 @@
 #include <cstdio>
 #include <new>
 
-#include "cli/arguments.hpp"
-#include "cli/finite.hpp"
-#include "cli/nash.hpp"
-#include "cli/optimize.hpp"
-#include "cli/sweep.hpp"
+#include "cli/commands.hpp"
 #include "finite/readers.hpp"
 
 namespace {

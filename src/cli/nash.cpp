@@ -1,31 +1,18 @@
-#include "cli/nash.hpp"
-
+// `skerry nash`.
 #include <fmt/core.h>
 
 #include <cmath>
 
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "io/files.hpp"
+#include "present/nash.hpp"
 #include "report/progress.hpp"
 #include "skerry/error.hpp"
 
 namespace skerry::cli {
-namespace {
-
-Equilibria as_list(const NashResult& one) {
-  Equilibria list;
-  static_cast<NashSummary&>(list) = one;
-  const Assessment& assessment = one;
-  if (one.equilibrium || one.approximate) {
-    list.equilibria = {assessment};
-  } else {
-    list.best = assessment;
-  }
-  return list;
-}
-
-}  // namespace
 
 Exit run_nash(const NashCommand& command, std::string text) {
   const Game game = Game::parse(std::move(text), command.game);
@@ -38,9 +25,11 @@ Exit run_nash(const NashCommand& command, std::string text) {
     throw Error("--check looks at one profile and --all for every equilibrium; give one of them");
   }
 
-  const auto profile = command.check ? read_profile(game, *command.check) : std::vector<Mixture>();
+  const auto profile = command.check ? present::read_profile(game, text_or_file(*command.check))
+                                     : std::vector<Mixture>();
 
-  NashOptions options = command.options;
+  present::NashRequest request{command.options, command.check.has_value(), command.all};
+  NashOptions& options = request.options;
   options.stop.interrupt = catch_interrupt();
   report::ProgressLine line(output.quiet);
   std::vector<report::Point> history;
@@ -53,11 +42,7 @@ Exit run_nash(const NashCommand& command, std::string text) {
                       std::isfinite(now.regret) ? fmt::format("  regret {:.2g}", now.regret) : ""));
     };
   }
-  const NashOutcome outcome{
-      command, game,
-      command.all
-          ? all_equilibria(game, options)
-          : as_list(command.check ? check_mixed(game, profile, options) : nash(game, options))};
+  const present::NashOutcome outcome{request, game, answer(request, game, profile)};
   line.clear();
 
   print_result(output.json ? as_json(outcome) : as_text(account_of(outcome)));

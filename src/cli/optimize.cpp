@@ -1,15 +1,16 @@
-#include "cli/optimize.hpp"
-
+// `skerry optimize`.
 #include <fmt/core.h>
 
 #include <cmath>
 #include <map>
 
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/json.hpp"
+#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "io/files.hpp"
 #include "optimize/log.hpp"
+#include "present/optimize.hpp"
 #include "report/progress.hpp"
 
 namespace skerry::cli {
@@ -71,7 +72,7 @@ void add_starts(Problem& problem, const std::vector<Start>& more) {
 std::vector<Start> read_starts(const detail::ProblemFile& file, const std::string& given) {
   std::string text = text_or_file(given);
   return looks_like_json(text)
-             ? starts_in_json(file.problem, text)
+             ? present::starts_in_json(file.problem, text)
              : detail::starts_in(given, std::move(text), file.problem, file.command.get());
 }
 
@@ -91,7 +92,8 @@ Exit run_optimize(const OptimizeCommand& command) {
     file.command->witness = [&](const auto& x, const auto& reply) { opened.add(x, reply); };
   }
 
-  OptimizeOptions options = command.options;
+  present::OptimizeRequest request{command.options};
+  OptimizeOptions& options = request.options;
   options.stop.interrupt = catch_interrupt();
   report::ProgressLine line(output.quiet);
   std::vector<report::Point> history;
@@ -104,7 +106,7 @@ Exit run_optimize(const OptimizeCommand& command) {
                                              : ""));
     };
   }
-  const OptimizeOutcome outcome{command, file, optimize(file.problem, options)};
+  const present::OptimizeOutcome outcome{request, file, optimize(file.problem, options)};
   const OptimizeResult& result = outcome.result;
   line.clear();
 

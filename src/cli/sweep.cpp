@@ -7,6 +7,7 @@
 #include <array>
 #include <utility>
 
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "io/files.hpp"
@@ -16,53 +17,6 @@
 #include "skerry/error.hpp"
 
 namespace skerry::cli {
-namespace {
-
-std::string subscript(int count, int place) {
-  return count > 0 ? fmt::format("[{}]", place + 1) : "";
-}
-
-}  // namespace
-
-SweepColumns::SweepColumns(const Sweep& sweep) {
-  for (const Role& role : sweep.roles) {
-    for (int member = 0; member < std::max(1, role.members); ++member) {
-      const std::string who = subscript(role.members, member);
-      players.push_back({role.name + who, nullptr, &role, variables.size()});
-      for (const Role::Variable& variable : role.variables) {
-        for (int k = 0; k < variable.count(); ++k) {
-          variables.push_back({variable.name + who + subscript(variable.size, k), &variable});
-        }
-      }
-    }
-  }
-  for (std::size_t j = 0; j < sweep.price_list.size(); ++j) {
-    const auto [constraint, player, part] = sweep.price_list[j];
-    const bool several =
-        part > 0 || (j + 1 < sweep.price_list.size() && sweep.price_list[j + 1].part > 0);
-    prices.push_back(sweep.constraints[constraint] +
-                     (several ? fmt::format(" (part {})", part + 1) : "") +
-                     (player ? " for " + players[*player].name : ""));
-  }
-}
-
-const std::string* SweepOutcome::word(std::size_t row, std::size_t variable) const {
-  const Role::Variable& named = *columns.variables[variable].variable;
-  const double value = sweep.profile(row)[variable];
-  if (named.labels.empty() || !(value >= 1)) {
-    return nullptr;
-  }
-  if (sweep.rows[row].mixed) {
-    const auto owner = std::prev(
-        std::ranges::upper_bound(columns.players, variable, {}, &SweepColumns::Column::first));
-    for (const Atom& atom : sweep.mixtures.at(row)[owner - columns.players.begin()]) {
-      if (atom.strategy[variable - owner->first] != value) {
-        return nullptr;
-      }
-    }
-  }
-  return &named.label_of(value);
-}
 
 void add_number(std::string& text, double value) {
   std::array<char, 32> digits;  // NOLINT(*-member-init): written first.
@@ -75,7 +29,7 @@ void print_rows(const SweepOutcome& outcome, std::string_view between,
   constexpr std::size_t numbers_in_a_piece = 1 << 13;
   const std::vector<SweepRow>& rows = outcome.sweep.rows;
   const std::size_t each = 1 + numbers_in_a_piece / outcome.sweep.width();
-  detail::Run run(outcome.command.options.threads, {});
+  detail::Run run(outcome.request.options.threads, {});
   std::vector<std::string> pieces(8 * static_cast<std::size_t>(run.workers()));
   std::size_t skip = between.size();
   for (std::size_t first = 0; first < rows.size(); first += pieces.size() * each) {
@@ -101,30 +55,6 @@ void print_rows(const SweepOutcome& outcome, std::string_view between,
       }
     }
   }
-}
-
-std::vector<std::string> shortfalls(const Sweep& sweep) {
-  const std::string games = report::with_commas(sweep.rows.size());
-  const std::size_t done = std::ranges::count_if(sweep.rows, &SweepRow::done);
-  const std::size_t unanswered = std::ranges::count_if(sweep.rows, [](const SweepRow& row) {
-    return row.done && !row.equilibrium && !row.approximate;
-  });
-  std::vector<std::string> notes;
-  if (done < sweep.rows.size()) {
-    notes.push_back(fmt::format("{} after {} of {} games.",
-                                sweep.stop == StopReason::time ? "Time ran out" : "Interrupted",
-                                report::with_commas(done), games));
-  }
-  if (unanswered > 0) {
-    notes.push_back(fmt::format("No equilibrium was found for {} of {} games.",
-                                report::with_commas(unanswered), games));
-  }
-  if (!sweep.failures.empty()) {
-    notes.push_back(fmt::format("{} of those failed, first {}",
-                                report::with_commas(sweep.failures.size()),
-                                sweep.failures.begin()->second));
-  }
-  return notes;
 }
 
 Exit run_sweep(const NashCommand& command, const std::string& text) {
@@ -155,9 +85,10 @@ Exit run_sweep(const NashCommand& command, const std::string& text) {
   const Sweep result = sweep_text(text, command.game, command.sweep, options);
   line.clear();
 
-  const SweepOutcome outcome{command, result};
+  const present::NashRequest request{command.options};
+  const SweepOutcome outcome{request, result};
   (output.json ? print_json : print_csv)(outcome);
-  for (const std::string& note : shortfalls(result)) {
+  for (const std::string& note : present::shortfalls(result)) {
     fmt::print(stderr, "skerry: {}\n", note);
   }
   if (output.report) {

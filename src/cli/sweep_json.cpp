@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
-#include "cli/json.hpp"
 #include "cli/sweep.hpp"
+#include "present/json.hpp"
 
 namespace skerry::cli {
 namespace {
@@ -217,7 +217,7 @@ void print_json(const SweepOutcome& outcome) {
   }
   head["games"] = sweep.rows.size();
   head["alone"] = sweep.alone;
-  add_summary(head, outcome.command.options.seed, sweep);
+  present::add_summary(head, outcome.request.options.seed, sweep);
   std::string text = dump(head);
   text.back() = ',';
   print_result(text + "\"sweep\":[\n");

@@ -24,7 +24,9 @@ Evaluator::Evaluator(const Problem& problem, Precision precision, Run& run,
 
 double Evaluator::nanoseconds() const { return nanoseconds_.value_or(quick_nanoseconds); }
 
-bool Evaluator::is_quick() const { return !on_gpu_ && nanoseconds() < quick_nanoseconds; }
+bool Evaluator::is_quick() const {
+  return !on_gpu_ && whole_ == nullptr && nanoseconds() < quick_nanoseconds;
+}
 
 bool Evaluator::evaluate(const Trials<double>& trials, int first, int count) const {
   if (precision_ == Precision::f64) {
@@ -51,7 +53,11 @@ bool Evaluator::here(const Trials<double>& trials) const {
 }
 
 bool Evaluator::everywhere(const Trials<double>& trials, std::span<char> done) {
-  if (on_gpu_) {
+  if (whole_ != nullptr && precision_ == Precision::f64 && !done.empty()) {
+    whole_->evaluate_all(trials, run_, done);
+    return std::ranges::count(done, 0) == 0;
+  }
+  if (on_gpu_ || whole_ != nullptr) {
     const bool finished = here(trials);
     std::ranges::fill(done, finished ? 1 : 0);
     return finished;

@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "engine/batch_model.hpp"
 #include "engine/brood.hpp"
-#include "skerry/detail/model.hpp"
 
 namespace skerry::detail {
 
@@ -33,6 +33,7 @@ class Evaluator {
 
   const Problem& problem_;
   const Model& model_;
+  const BatchModel* whole_ = dynamic_cast<const BatchModel*>(&model_);
   Precision precision_;
   Run& run_;
   std::shared_ptr<const Model> on_gpu_;

@@ -16,6 +16,20 @@ std::string subscript(int count, int place) {
 
 }  // namespace
 
+Game::Game(std::vector<Role> roles, std::vector<std::string> constraints,
+           const std::function<void(detail::Rulebook&)>& finish)
+    : roles_(std::move(roles)), constraints_(std::move(constraints)) {
+  for (Role& role : roles_) {
+    role.first = players();
+    for (int offset = 0; Role::Variable & variable : role.variables) {
+      variable.offset = offset;
+      offset += variable.count();
+    }
+    add_players({role.variables.begin(), role.variables.end()}, std::max(1, role.members));
+  }
+  finish(rules_);
+}
+
 void Game::add_players(const std::vector<Variable>& variables, int count) {
   constexpr int max_size = 1 << 24;
   constexpr std::size_t max_choices = 10'000'000;

@@ -46,7 +46,8 @@ Job::Job(const Problem& its_problem, const OptimizeOptions& its_options)
   if (stop.target) {
     limits.target = -sign(0) * *stop.target;
   }
-  if (!stop.generations && !stop.evaluations && !stop.seconds && !stop.stall && !options.patience) {
+  const bool limited = stop.generations || stop.evaluations || stop.seconds;
+  if ((options.converge || !limited) && !stop.stall && !options.patience) {
     limits.stretch = stop.target ? stretch_for_a_target : 1;
     if (problem.goals().objectives == 1) {
       const u64 islands = options.islands.value_or(1);

@@ -41,15 +41,28 @@ class Keeper {
   double due_ = 0;
 };
 
-void report_progress(const Job& job, const Campaign& campaign, const Summary& now) {
+std::vector<Candidate> best_of(Job& job, Venue venue, const Campaign& campaign) {
+  std::vector<Candidate> found = campaign.best();
+  if (venue == Venue::gpu_whole) {
+    found.insert(found.end(), job.setting.starts.begin(), job.setting.starts.end());
+  }
+  const bool exact = venue == Venue::cpu && job.options.precision == Precision::f64;
+  return exact ? found : verified(job, found);
+}
+
+void report_progress(Job& job, Venue venue, const Campaign& campaign, const Summary& now) {
   const Goals& goals = job.problem.goals();
   const double fitness = campaign.fitness().front();
   const double least = job.options.precision == Precision::f32 ? kernel::least_feasible<float>
                                                                : kernel::least_feasible<double>;
   const bool known =
       goals.objectives == 1 && (goals.constrained() ? fitness >= least : fitness > lost);
+  const auto result = [&] {
+    return job.result(now, best_of(job, venue, campaign), campaign.failures());
+  };
   job.options.progress({now.generations, now.evaluations, now.seconds,
-                        known ? -job.sign(0) * fitness : std::numeric_limits<double>::quiet_NaN()});
+                        known ? -job.sign(0) * fitness : std::numeric_limits<double>::quiet_NaN(),
+                        std::ref(result)});
 }
 
 }  // namespace
@@ -72,18 +85,12 @@ OptimizeResult optimize(const Problem& problem, const OptimizeOptions& options) 
   Summary summary = drive(*campaign, job.run, options.stop, [&](const Summary& now) {
     keeper.save(false);
     if (options.progress) {
-      report_progress(job, *campaign, now);
+      report_progress(job, venue, *campaign, now);
     }
   });
   keeper.save(true);
 
-  std::vector<Candidate> found = campaign->best();
-  if (venue == Venue::gpu_whole) {
-    found.insert(found.end(), job.setting.starts.begin(), job.setting.starts.end());
-  }
-  if (venue != Venue::cpu || options.precision != Precision::f64) {
-    found = verified(job, found);
-  }
+  std::vector<Candidate> found = best_of(job, venue, *campaign);
   summary.evaluations += spent + polish(job, found, allowance);
   summary.seconds = job.run.seconds();
   OptimizeResult result = job.result(summary, std::move(found), campaign->failures());

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/optimize.hpp"
+#include "present/optimize.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using report::Point;
@@ -86,4 +86,4 @@ std::string as_page(const OptimizeOutcome& outcome, const std::vector<report::Po
   return page.html();
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

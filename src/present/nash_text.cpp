@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/nash.hpp"
 #include "io/source.hpp"
+#include "present/nash.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using report::figure;
@@ -31,7 +31,7 @@ std::string list_verdict(const Equilibria& result) {
 std::string failing_verdict(const NashOutcome& outcome) {
   const Equilibria& result = outcome.result;
   const Assessment& best = outcome.first();
-  const bool checking = outcome.command.check.has_value();
+  const bool checking = outcome.request.check;
   std::string limit;
   if (result.stop == StopReason::interrupted) {
     limit = "Interrupted";
@@ -53,7 +53,7 @@ std::string failing_verdict(const NashOutcome& outcome) {
                              how);
   }
   if (best.interval && best.interval->lower == 0 && std::isfinite(best.regret)) {
-    return "The noise is too great to tell whether this is an equilibrium; raise --samples.";
+    return "The noise is too great to tell whether this is an equilibrium; take more samples.";
   }
   if (best.regret == 0 && best.evidence != Evidence::unchecked) {
     return "No equilibrium here: beside this profile a payoff grows without bound.";
@@ -80,10 +80,10 @@ std::string verdict_of(const NashOutcome& outcome) {
         first.regret > 0 ? figure(first.regret, 3) : "less than rounding shows");
   }
   const std::string_view noise = first.interval ? ", as far as the noise lets it be told" : "";
-  if (outcome.command.check) {
+  if (outcome.request.check) {
     return fmt::format("This is an equilibrium{}.", noise);
   }
-  if (outcome.command.all) {
+  if (outcome.request.all) {
     return list_verdict(outcome.result);
   }
   const std::string_view kind = first.variational.value_or(false) ? "a variational" : "an";
@@ -178,7 +178,7 @@ void add_table(const NashOutcome& outcome, report::Account& account) {
   const auto shown = result.best ? std::span(&*result.best, 1) : std::span(result.equilibria);
   const bool mixed =
       std::ranges::any_of(shown, [](const Assessment& a) { return !a.mixtures.empty(); });
-  const bool numbered = outcome.command.all && !result.best;
+  const bool numbered = outcome.request.all && !result.best;
   std::vector<std::string> heading{"player", "strategy", "payoff", "regret"};
   if (mixed) {
     heading.insert(heading.begin() + 2, "probability");
@@ -209,13 +209,15 @@ void add_table(const NashOutcome& outcome, report::Account& account) {
   }
   if (cut) {
     account.notes.push_back(mixed || numbered
-                                ? "--json gives all of it."
-                                : fmt::format("--json gives all {} variables.",
+                                ? fmt::format("{} gives all of it.", outcome.request.in_full)
+                                : fmt::format("{} gives all {} variables.", outcome.request.in_full,
                                               report::with_commas(outcome.game.variables())));
   }
 }
 
-void add_prices(const Game& game, const Assessment& result, std::vector<std::string>& notes) {
+void add_prices(const NashOutcome& outcome, std::vector<std::string>& notes) {
+  const Game& game = outcome.game;
+  const Assessment& result = outcome.first();
   constexpr std::size_t max_prices = 12;
   if (!result.variational.value_or(true)) {
     notes.emplace_back(
@@ -232,7 +234,7 @@ void add_prices(const Game& game, const Assessment& result, std::vector<std::str
                                   game.constraints()[price.constraint])));
   }
   if (result.prices.size() > max_prices) {
-    notes.push_back(fmt::format("--json gives all {} shadow prices.",
+    notes.push_back(fmt::format("{} gives all {} shadow prices.", outcome.request.in_full,
                                 report::with_commas(result.prices.size())));
   }
 }
@@ -270,7 +272,7 @@ report::Account account_of(const NashOutcome& outcome) {
   report::Account account{outcome.game.title(), verdict_of(outcome), {}, {}};
   add_table(outcome, account);
   if (outcome.result.equilibria.size() == 1 || outcome.first().variational.value_or(false)) {
-    add_prices(outcome.game, outcome.first(), account.notes);
+    add_prices(outcome, account.notes);
   }
   if (!outcome.result.failure.empty()) {
     account.notes.push_back("Some runs failed, and counted as the worst payoff: " +
@@ -280,8 +282,8 @@ report::Account account_of(const NashOutcome& outcome) {
     account.notes.emplace_back("Proved: the game has no pure equilibrium.");
   }
   account.notes.push_back(evidence_of(outcome));
-  account.notes.push_back(report::effort(outcome.result, outcome.command.options.seed));
+  account.notes.push_back(report::effort(outcome.result, outcome.request.options.seed));
   return account;
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

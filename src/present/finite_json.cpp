@@ -3,11 +3,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/finite.hpp"
-#include "cli/json.hpp"
+#include "present/finite.hpp"
+#include "present/json.hpp"
 #include "skerry/error.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -17,11 +17,11 @@ Json json_of(const FiniteOutcome& outcome, const FiniteAssessment& assessment) {
             {"payoffs", assessment.payoffs}, {"payoff_fractions", assessment.payoff_fractions},
             {"regret", assessment.regret},   {"evidence", "proved"},
             {"bound", assessment.bound}};
-  if (outcome.command.all) {
+  if (outcome.request.all) {
     json["stable"] = assessment.stable;
     json["continuum"] = assessment.continuum;
   }
-  if (outcome.command.check || !assessment.equilibrium) {
+  if (outcome.request.check || !assessment.equilibrium) {
     for (int player = 0; player < outcome.game.players(); ++player) {
       json["deviations"].push_back(
           {{"gain", assessment.gains[player]},
@@ -37,7 +37,7 @@ Json json_of(const FiniteOutcome& outcome, const FiniteAssessment& assessment) {
 std::string as_json(const FiniteOutcome& outcome) {
   const FiniteEquilibria& list = outcome.list;
   Json json;
-  if (outcome.command.check) {
+  if (outcome.request.check) {
     json = json_of(outcome, outcome.only());
     json["equilibrium"] = outcome.only().equilibrium;
   } else {
@@ -49,7 +49,7 @@ std::string as_json(const FiniteOutcome& outcome) {
       json["best"] = json_of(outcome, *outcome.best);
     }
   }
-  if (outcome.command.all) {
+  if (outcome.request.all) {
     json["complete"] = list.complete;
     json["continuum"] = list.continuum;
     json["corners"] = list.corners;
@@ -61,13 +61,13 @@ std::string as_json(const FiniteOutcome& outcome) {
       names.push_back(outcome.game.strategy_name(player, s));
     }
   }
-  add_summary(json, outcome.command.options.seed, list);
+  add_summary(json, outcome.request.options.seed, list);
   return json.dump() + '\n';
 }
 
 std::vector<std::vector<std::string>> read_mixtures(const FiniteGame& game,
-                                                    const std::string& given) {
-  nlohmann::json json = parse_json(text_or_file(given), "the profile");
+                                                    const std::string& text) {
+  nlohmann::json json = parse_json(text, "the profile");
   if (json.contains("equilibria") && json["equilibria"].is_array() && !json["equilibria"].empty()) {
     json = nlohmann::json(json["equilibria"].front());
   }
@@ -91,4 +91,4 @@ std::vector<std::vector<std::string>> read_mixtures(const FiniteGame& game,
   return profile;
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

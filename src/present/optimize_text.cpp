@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/optimize.hpp"
 #include "io/source.hpp"
 #include "optimize/points.hpp"
+#include "present/optimize.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using report::figure;
@@ -33,6 +33,8 @@ std::string_view why_it_stopped(StopReason stop) {
       return "Stopped because every evaluation failed.";
     case StopReason::exhausted:
       return "Stopped with nothing new to try.";
+    case StopReason::callback:
+      return "Stopped by the caller.";
     default:
       return "Stopped when it no longer improved.";
   }
@@ -44,7 +46,7 @@ std::string verdict_of(const OptimizeOutcome& outcome) {
   if (result.solutions.empty()) {
     return outcome.file.command || result.evaluations == 0
                ? "No evaluation gave a result."
-               : "The formulas are undefined or infinite at every point that was tried.";
+               : "The objective is undefined or infinite at every point that was tried.";
   }
   if (!result.feasible()) {
     return fmt::format("No feasible point found. This one breaks the constraints least, by {}.",
@@ -72,8 +74,9 @@ std::vector<std::string> values_of(const Problem& problem, const Solution& solut
 }
 
 /// A permutation is one row, and a long list loses its middle.
-void add_point(report::Account& account, const Problem& problem, const Solution& solution) {
-  const std::vector<std::string> values = values_of(problem, solution, 10);
+void add_point(report::Account& account, const OptimizeOutcome& outcome) {
+  const Problem& problem = outcome.file.problem;
+  const std::vector<std::string> values = values_of(problem, outcome.result.best(), 10);
   report::Rows& rows = account.rows = {{"variable", "value"}};
   for (auto value = values.begin(); const Variable& variable : problem.variables()) {
     if (variable.kind == VariableKind::permutation) {
@@ -88,13 +91,15 @@ void add_point(report::Account& account, const Problem& problem, const Solution&
   }
   if (rows.size() > max_rows + 2) {
     *rows.erase(rows.begin() + max_rows / 2 + 1, rows.end() - max_rows / 2 - 1) = {"..."};
-    account.notes.push_back(
-        fmt::format("--json gives all {} variables.", report::with_commas(values.size())));
+    account.notes.push_back(fmt::format("{} gives all {} variables.", outcome.request.in_full,
+                                        report::with_commas(values.size())));
   }
 }
 
 /// Evenly spaced points, and the knee.
-void add_front(report::Account& account, const Problem& problem, const OptimizeResult& result) {
+void add_front(report::Account& account, const OptimizeOutcome& outcome) {
+  const Problem& problem = outcome.file.problem;
+  const OptimizeResult& result = outcome.result;
   const bool narrow = problem.size() <= max_front_variables;
   std::vector<std::string>& heading = account.rows.emplace_back();
   std::ranges::transform(problem.objectives, std::back_inserter(heading), &Aim::name);
@@ -117,7 +122,7 @@ void add_front(report::Account& account, const Problem& problem, const OptimizeR
     }
   }
   if (step > 1 || !narrow) {
-    account.notes.emplace_back("--front FILE.csv and --json give every point in full.");
+    account.notes.push_back(fmt::format("{} gives every point in full.", outcome.request.in_full));
   }
 }
 
@@ -127,7 +132,7 @@ void add_broken(report::Account& account, const OptimizeOutcome& outcome) {
   for (int j = 0; j < std::ssize(amounts); ++j) {
     const bool equality = j >= outcome.file.problem.goals().inequalities;
     const double by = equality ? std::abs(amounts[j]) : amounts[j];
-    if (by > (equality ? outcome.command.options.tolerance : 0)) {
+    if (by > (equality ? outcome.request.options.tolerance : 0)) {
       if (broken.empty() || broken.back().first != outcome.file.constraints[j]) {
         broken.emplace_back(outcome.file.constraints[j], 0);
       }
@@ -142,14 +147,18 @@ void add_broken(report::Account& account, const OptimizeOutcome& outcome) {
 
 }  // namespace
 
+std::string message_of(const OptimizeOutcome& outcome) {
+  return fmt::format("{} {}", verdict_of(outcome), why_it_stopped(outcome.result.stop));
+}
+
 report::Account account_of(const OptimizeOutcome& outcome) {
   const Problem& problem = outcome.file.problem;
   const OptimizeResult& result = outcome.result;
   report::Account account{problem.title, verdict_of(outcome), {}, {}};
   if (result.feasible() && problem.objectives.size() > 1) {
-    add_front(account, problem, result);
+    add_front(account, outcome);
   } else if (!result.solutions.empty()) {
-    add_point(account, problem, result.best());
+    add_point(account, outcome);
     add_broken(account, outcome);
   }
   if (result.failures > 0 && !result.solutions.empty()) {
@@ -165,7 +174,7 @@ report::Account account_of(const OptimizeOutcome& outcome) {
                                                          report::with_commas(known)));
   }
   account.notes.emplace_back(why_it_stopped(result.stop));
-  account.notes.push_back(report::effort(result, outcome.command.options.seed));
+  account.notes.push_back(report::effort(result, outcome.request.options.seed));
   return account;
 }
 
@@ -190,4 +199,4 @@ std::string as_csv(const OptimizeOutcome& outcome) {
   return text;
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

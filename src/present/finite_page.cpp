@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "cli/finite.hpp"
+#include "present/finite.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using Style = report::Series::Style;
@@ -78,8 +78,8 @@ void add_payoffs(report::Page& page, const FiniteGame& game,
 std::string as_page(const FiniteOutcome& outcome) {
   const FiniteGame& game = outcome.game;
   report::Page page =
-      page_of(account_of(outcome), outcome.command.all ? "Nash equilibria" : "Nash equilibrium");
-  if (!outcome.command.all) {
+      page_of(account_of(outcome), outcome.request.all ? "Nash equilibria" : "Nash equilibrium");
+  if (!outcome.request.all) {
     add_mixtures(page, game, outcome.only());
   } else if (game.players() > 1 && outcome.list.equilibria.size() > 1) {
     add_payoffs(page, game, outcome.list.equilibria);
@@ -88,4 +88,4 @@ std::string as_page(const FiniteOutcome& outcome) {
   return page.html();
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cli/json.hpp"
-#include "cli/nash.hpp"
+#include "present/json.hpp"
+#include "present/nash.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -144,7 +144,7 @@ std::string as_json(const NashOutcome& outcome) {
   const Game& game = outcome.game;
   const Equilibria& result = outcome.result;
   Json json;
-  if (outcome.command.check) {
+  if (outcome.request.check) {
     json = assessment_of(game, outcome.first(), true);
     json["equilibrium"] = outcome.first().equilibrium;
   } else {
@@ -156,7 +156,7 @@ std::string as_json(const NashOutcome& outcome) {
       json["best"] = assessment_of(game, *result.best, true);
     }
   }
-  if (outcome.command.all) {
+  if (outcome.request.all) {
     json["complete"] = result.complete;
     json["covers"] = result.covers_mixed ? "all" : "pure";
     json["continuum"] = result.continuum;
@@ -167,8 +167,8 @@ std::string as_json(const NashOutcome& outcome) {
   if (!result.failure.empty()) {
     json["failure"] = result.failure;
   }
-  add_summary(json, outcome.command.options.seed, result);
+  add_summary(json, outcome.request.options.seed, result);
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

@@ -1,31 +1,19 @@
-#include "cli/json.hpp"
+#include "present/json.hpp"
 
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "io/files.hpp"
-#include "io/numbers.hpp"
 #include "io/source.hpp"
+#include "skerry/error.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
-constexpr std::size_t max_bytes = std::size_t{256} << 20;
 constexpr int max_depth = 16;
 
 }  // namespace
-
-bool looks_like_json(std::string_view text) {
-  const std::string_view rest = io::trim(text.substr(text.starts_with("\ufeff") ? 3 : 0));
-  return rest.empty() || rest.front() == '{' || rest.front() == '[';
-}
-
-std::string text_or_file(const std::string& given) {
-  return looks_like_json(given) ? given
-                                : io::read_file(given == "-" ? "/dev/stdin" : given, max_bytes);
-}
 
 nlohmann::json parse_json(const std::string& text, std::string_view what) {
   std::vector<std::set<std::string>> keys(max_depth + 1);
@@ -61,4 +49,4 @@ void add_summary(nlohmann::ordered_json& json, std::uint64_t seed, const Summary
   json["stop"] = name(summary.stop);
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

@@ -1,21 +1,18 @@
-// `skerry nash`: the command, and its result as text, as JSON and as a page.
+// The answer for a game, as text, as JSON and as a page.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "cli/arguments.hpp"
+#include "present/request.hpp"
 #include "report/account.hpp"
 
-namespace skerry::cli {
-
-/// `text` is that of the game's file.
-Exit run_nash(const NashCommand& command, std::string text);
+namespace skerry::present {
 
 struct NashOutcome {
-  const NashCommand& command;
+  const NashRequest& request;
   const Game& game;
-  Equilibria result;  ///< With one entry at most, but for `--all`.
+  Equilibria result;  ///< With one entry at most, unless all were asked for.
 
   /// The first equilibrium, or else the best profile.
   [[nodiscard]] const Assessment& first() const {
@@ -23,13 +20,17 @@ struct NashOutcome {
   }
 };
 
+/// Solves the game, or checks `profile`, as the request says.
+Equilibria answer(const NashRequest& request, const Game& game,
+                  const std::vector<Mixture>& profile);
+
 /// A long table loses its middle.
 report::Account account_of(const NashOutcome& outcome);
 std::string as_json(const NashOutcome& outcome);
 /// `history` is regret against evaluations.
 std::string as_page(const NashOutcome& outcome, const std::vector<report::Point>& history);
 
-/// `given` is JSON, or the name of a file of it: a profile, or a whole result of `--json`.
-std::vector<Mixture> read_profile(const Game& game, const std::string& given);
+/// `text` is JSON: a profile, or a whole result.
+std::vector<Mixture> read_profile(const Game& game, const std::string& text);
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

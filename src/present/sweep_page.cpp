@@ -6,10 +6,10 @@
 #include <cmath>
 #include <limits>
 
-#include "cli/sweep.hpp"
+#include "present/sweep.hpp"
 #include "report/account.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using report::Point;
@@ -166,41 +166,6 @@ void add_section(report::Page& page, const Sweep& sweep, std::string_view headin
   }
 }
 
-report::Account account_of(const SweepOutcome& outcome) {
-  const Sweep& sweep = outcome.sweep;
-  const auto count = [&](auto holds) {
-    return report::with_commas(std::ranges::count_if(sweep.rows, holds));
-  };
-  const auto checked = [&](Evidence evidence) {
-    return count([&](const SweepRow& row) { return row.equilibrium && row.evidence == evidence; });
-  };
-  report::Account account{
-      sweep.title,
-      fmt::format("Found an equilibrium in {} of {} games: {} proved, and {} searched.",
-                  count(&SweepRow::equilibrium), report::with_commas(sweep.rows.size()),
-                  checked(Evidence::proved), checked(Evidence::searched)),
-      {{"parameter", "from", "to", "values"}},
-      shortfalls(sweep)};
-  for (const auto& [name, from, to, steps] : sweep.axes) {
-    account.rows.push_back(
-        {name, report::figure(from, 10), report::figure(to, 10), report::with_commas(steps)});
-  }
-  if (!account.notes.empty()) {
-    account.notes.emplace_back("The charts are blank where a game has no answer.");
-  }
-  if (std::ranges::any_of(sweep.rows, &SweepRow::approximate)) {
-    account.notes.push_back(
-        fmt::format("{} more have an approximate one.", count(&SweepRow::approximate)));
-  }
-  if (!sweep.mixtures.empty()) {
-    account.notes.push_back(
-        fmt::format("Strategies are mixed in {} of the games, and their means are drawn.",
-                    count(&SweepRow::mixed)));
-  }
-  account.notes.push_back(report::effort(sweep, outcome.command.options.seed));
-  return account;
-}
-
 }  // namespace
 
 std::string as_page(const SweepOutcome& outcome) {
@@ -225,4 +190,4 @@ std::string as_page(const SweepOutcome& outcome) {
   return page.html();
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

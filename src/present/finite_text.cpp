@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "cli/finite.hpp"
 #include "finite/table.hpp"
+#include "present/finite.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using report::figure;
@@ -24,13 +24,13 @@ std::string_view cause_of(StopReason stop) {
   }
   return stop == StopReason::time
              ? "the time ran out"
-             : "the work or the list reached its limit. --time allows more work";
+             : "the work or the list reached its limit. A time limit allows more work";
 }
 
 std::string verdict_of(const FiniteOutcome& outcome) {
   const FiniteAssessment& result = outcome.only();
   const std::string regret = figure(result.regret, 3);
-  if (!outcome.command.check) {
+  if (!outcome.request.check) {
     return result.equilibrium
                ? "Found an equilibrium."
                : fmt::format("No equilibrium found: {}. The least regret reached is {}.",
@@ -67,8 +67,7 @@ void describe_one(const FiniteOutcome& outcome, report::Account& account) {
       row.push_back(game.strategy_name(player, result.deviations[player]));
     }
     if (support.size() > max_strategies) {
-      account.rows.push_back(
-          {"", fmt::format("... {} more in --json", support.size() - max_strategies)});
+      account.rows.push_back({"", fmt::format("... {} more", support.size() - max_strategies)});
     }
   }
 }
@@ -128,7 +127,8 @@ void describe_all(const FiniteOutcome& outcome, report::Account& account) {
     }
   }
   if (all.size() > max_shown) {
-    account.notes.push_back(fmt::format("--json gives all {}.", report::with_commas(all.size())));
+    account.notes.push_back(
+        fmt::format("{} gives all {}.", outcome.request.in_full, report::with_commas(all.size())));
   }
   account.notes.emplace_back("Best responses lead back to a stable equilibrium from all sides.");
 }
@@ -138,8 +138,8 @@ void describe_all(const FiniteOutcome& outcome, report::Account& account) {
 report::Account account_of(const FiniteOutcome& outcome) {
   const FiniteEquilibria& list = outcome.list;
   report::Account account{outcome.game.title(), {}, {}, {}};
-  outcome.command.all ? describe_all(outcome, account) : describe_one(outcome, account);
-  if (outcome.command.options.strategies == Strategies::pure && !outcome.command.check) {
+  outcome.request.all ? describe_all(outcome, account) : describe_one(outcome, account);
+  if (outcome.request.options.strategies == Strategies::pure && !outcome.request.check) {
     if (list.equilibria.empty() && list.stop == StopReason::converged) {
       account.verdict = "This game has no pure equilibrium.";
       account.rows.clear();
@@ -157,8 +157,8 @@ report::Account account_of(const FiniteOutcome& outcome) {
   }
   account.notes.push_back(fmt::format("On the CPU in {}, with seed {}.",
                                       report::duration(list.seconds),
-                                      outcome.command.options.seed));
+                                      outcome.request.options.seed));
   return account;
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

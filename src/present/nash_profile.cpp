@@ -4,14 +4,14 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "cli/json.hpp"
-#include "cli/nash.hpp"
 #include "io/numbers.hpp"
 #include "io/source.hpp"
 #include "io/suggest.hpp"
+#include "present/json.hpp"
+#include "present/nash.hpp"
 #include "skerry/error.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using Json = nlohmann::json;
@@ -107,8 +107,8 @@ bool holds_object(const Json& json) {
 
 }  // namespace
 
-std::vector<Mixture> read_profile(const Game& game, const std::string& given) {
-  Json json = parse_json(text_or_file(given), "the profile");
+std::vector<Mixture> read_profile(const Game& game, const std::string& text) {
+  Json json = parse_json(text, "the profile");
   for (const char* place : {"/equilibria/0/profile", "/best/profile", "/profile"}) {
     if (const Json::json_pointer pointer(place);
         json.contains(pointer) && json[pointer].is_object()) {
@@ -154,4 +154,4 @@ std::vector<Mixture> read_profile(const Game& game, const std::string& given) {
   return mixtures;
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

@@ -3,13 +3,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/json.hpp"
-#include "cli/optimize.hpp"
 #include "io/point_json.hpp"
 #include "optimize/checks.hpp"
 #include "optimize/points.hpp"
+#include "present/json.hpp"
+#include "present/optimize.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -73,7 +73,7 @@ std::string as_json(const OptimizeOutcome& outcome) {
   }
   rest["algorithm"] = name(result.algorithm);
   rest["resumed"] = result.resumed;
-  add_summary(rest, outcome.command.options.seed, result);
+  add_summary(rest, outcome.request.options.seed, result);
   return fmt::format("{{\"solutions\":[{}],{}\n", fmt::join(solutions, ","), rest.dump().substr(1));
 }
 
@@ -93,4 +93,4 @@ std::vector<Start> starts_in_json(const Problem& problem, const std::string& tex
   return starts;
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

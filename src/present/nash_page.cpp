@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/nash.hpp"
+#include "present/nash.hpp"
 
-namespace skerry::cli {
+namespace skerry::present {
 namespace {
 
 using report::Point;
@@ -63,7 +63,7 @@ void add_best_responses(report::Page& page, const NashOutcome& outcome) {
       }
     }
   }
-  const NashOptions& options = outcome.command.options;
+  const NashOptions& options = outcome.request.options;
   const auto responses = best_responses(game, profiles,
                                         {.seed = options.seed,
                                          .device = Device::cpu,
@@ -141,10 +141,10 @@ std::string as_page(const NashOutcome& outcome, const std::vector<report::Point>
   if (game.players() == 2 && game.variables() == 2 && !game.rules().costly) {
     add_best_responses(page, outcome);
   }
-  if (!outcome.command.check && !outcome.command.all) {
+  if (!outcome.request.check && !outcome.request.all) {
     add_convergence(page, outcome, history);
   }
   return page.html();
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::present

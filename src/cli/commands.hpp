@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "cli/arguments.hpp"
+#include "skerry/finite.hpp"
+
+namespace skerry::cli {
+
+Exit run_optimize(const OptimizeCommand& command);
+
+// `text` is that of the game's file.
+Exit run_nash(const NashCommand& command, std::string text);
+Exit run_sweep(const NashCommand& command, const std::string& text);
+Exit run_finite(const NashCommand& command, const FiniteGame& game);
+
+}  // namespace skerry::cli
