@@ -13,6 +13,10 @@ add_executable(front_tests front_sorting_test.cpp front_test.cpp gpu_front_test.
 target_link_libraries(front_tests PRIVATE skerry skerry_internal ${gtest})
 gtest_discover_tests(front_tests DISCOVERY_MODE PRE_TEST)
 
+add_executable(gpu_array_tests gpu_array_test.cpp)
+target_link_libraries(gpu_array_tests PRIVATE skerry skerry_internal ${gtest})
+gtest_discover_tests(gpu_array_tests DISCOVERY_MODE PRE_TEST)
+
 add_executable(finite_tests finite_test.cpp)
 target_link_libraries(finite_tests PRIVATE skerry skerry_internal skerry::gmp ${gtest})
 gtest_discover_tests(finite_tests DISCOVERY_MODE PRE_TEST)

@@ -24,6 +24,13 @@ static_assert(alike(&Driver::free, cuMemFree_v2));
 static_assert(alike(&Driver::fill, cuMemsetD8_v2));
 static_assert(alike(&Driver::upload, cuMemcpyHtoD_v2));
 static_assert(alike(&Driver::download, cuMemcpyDtoH_v2));
+static_assert(alike(&Driver::copy, cuMemcpyDtoD_v2));
+static_assert(alike(&Driver::synchronize, cuStreamSynchronize));
+static_assert(alike(&Driver::create_event, cuEventCreate));
+static_assert(alike(&Driver::destroy_event, cuEventDestroy_v2));
+static_assert(alike(&Driver::record_event, cuEventRecord));
+static_assert(alike(&Driver::await_event, cuStreamWaitEvent));
+static_assert(alike(&Driver::unload_module, cuModuleUnload));
 static_assert(alike(&Driver::load_module, cuModuleLoadData));
 static_assert(alike(&Driver::module_function, cuModuleGetFunction));
 static_assert(alike(&Driver::function_attribute, cuFuncGetAttribute));
@@ -49,6 +56,7 @@ static_assert(equal(FunctionAttribute::max_threads, CU_FUNC_ATTRIBUTE_MAX_THREAD
 static_assert(equal(FunctionAttribute::max_dynamic_shared_memory,
                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
 static_assert(equal(out_of_memory, CUDA_ERROR_OUT_OF_MEMORY));
+static_assert(equal(untimed_event, CU_EVENT_DISABLE_TIMING));
 
 }  // namespace
 }  // namespace skerry::cuda

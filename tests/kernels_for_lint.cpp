@@ -18,6 +18,8 @@ extern "C" double cospi(double x) noexcept;
 using Atomic = unsigned long long(void* to, unsigned long long value);
 Atomic atomicAdd, atomicSub, atomicMin, atomicMax, atomicOr;
 
+#include "skerry/cuda/array_islands.cuh"
+#include "skerry/cuda/array_reading.cuh"
 #include "skerry/cuda/lambda_kernels.cuh"
 #include "skerry/cuda/lambda_model.cuh"
 #include "skerry/cuda/nsga2.cuh"

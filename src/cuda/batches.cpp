@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cuda/arena.hpp"
+#include "cuda/compiler.hpp"
 #include "cuda/model.hpp"
 
 namespace skerry::cuda {
@@ -64,7 +65,7 @@ class GpuBatches final : public detail::Model {
   detail::GpuModel model_;
   int inputs_;
   int outputs_;
-  void* function_ = nullptr;
+  Kernel function_;
   Arena constants_{gpu_};
   mutable std::optional<Arena> rows_;
   mutable int capacity_ = 0;

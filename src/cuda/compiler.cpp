@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <algorithm>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -61,6 +62,16 @@ std::string run_nvrtc(const std::string& source, const std::vector<const char*>&
   return fetch(nvrtc.cubin_size, nvrtc.cubin);
 }
 
+struct Module {
+  std::string source;
+  void* handle = nullptr;
+  void* function = nullptr;
+  std::weak_ptr<const void> holders{};
+};
+
+std::mutex modules_mutex;
+std::list<Module> modules;  ///< The one that was last asked for comes first.
+
 }  // namespace
 
 bool has_compiler() {
@@ -88,18 +99,34 @@ std::string compile(const std::string& source, int architecture) {
 }
 
 void* load_kernel(const std::string& source) {
-  static std::mutex mutex;
-  static std::map<std::string, void*> loaded;
-  const std::scoped_lock lock(mutex);
-  void*& function = loaded[source];
-  if (function == nullptr) {
-    const Gpu& gpu = Gpu::get();
-    void* module = nullptr;
-    gpu.check(gpu.driver.load_module(&module, compile(source, gpu.architecture).data()),
-              "load a kernel");
-    gpu.check(gpu.driver.module_function(&function, module, "evolve"), "load a kernel");
+  constexpr std::size_t most_modules = 64;
+  const std::scoped_lock lock(modules_mutex);
+  const auto known = std::ranges::find(modules, source, &Module::source);
+  if (known != modules.end()) {
+    modules.splice(modules.begin(), modules, known);
+    return known->function;
   }
-  return function;
+  const Gpu& gpu = Gpu::get();
+  // A program that searches one formula after another would otherwise fill the GPU with them.
+  std::size_t age = 0;
+  modules.remove_if([&](const Module& module) {
+    return ++age >= most_modules && module.holders.expired() &&
+           gpu.driver.unload_module(module.handle) == 0;
+  });
+  Module module{source};
+  gpu.check(gpu.driver.load_module(&module.handle, compile(source, gpu.architecture).data()),
+            "load a kernel");
+  gpu.check(gpu.driver.module_function(&module.function, module.handle, "evolve"), "load a kernel");
+  return modules.emplace_front(std::move(module)).function;
+}
+
+Kernel::Kernel(void* function) : function_(function) {
+  const std::scoped_lock lock(modules_mutex);
+  if (const auto module = std::ranges::find(modules, function, &Module::function);
+      module != modules.end()) {
+    hold_ = module->holders.lock();
+    module->holders = hold_ = hold_ ? hold_ : std::make_shared<char>();
+  }
 }
 
 }  // namespace skerry::cuda

@@ -22,6 +22,7 @@ enum class FunctionAttribute : int {  // NOLINT(performance-enum-size)
 };
 
 inline constexpr int out_of_memory = 2;
+inline constexpr unsigned untimed_event = 2;
 
 struct Driver {
   Library library{{"libcuda.so.1"}, "no NVIDIA driver is installed; use --device cpu"};
@@ -38,6 +39,13 @@ struct Driver {
   int (*fill)(void*, unsigned char, std::size_t) = library["cuMemsetD8_v2"];
   int (*upload)(void*, const void*, std::size_t) = library["cuMemcpyHtoD_v2"];
   int (*download)(void*, const void*, std::size_t) = library["cuMemcpyDtoH_v2"];
+  int (*copy)(void*, const void*, std::size_t) = library["cuMemcpyDtoD_v2"];
+  int (*synchronize)(void*) = library["cuStreamSynchronize"];
+  int (*create_event)(void**, unsigned) = library["cuEventCreate"];
+  int (*destroy_event)(void*) = library["cuEventDestroy_v2"];
+  int (*record_event)(void*, void*) = library["cuEventRecord"];
+  int (*await_event)(void*, void*, unsigned) = library["cuStreamWaitEvent"];
+  int (*unload_module)(void*) = library["cuModuleUnload"];
   int (*load_module)(void**, const void*) = library["cuModuleLoadData"];
   int (*module_function)(void**, void*, const char*) = library["cuModuleGetFunction"];
   int (*function_attribute)(int*, FunctionAttribute, void*) = library["cuFuncGetAttribute"];

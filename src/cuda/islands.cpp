@@ -168,7 +168,7 @@ class GpuIslands final : public detail::GpuBackend {
   detail::Array<std::byte> mirror_;
   std::size_t mirrored_bytes_ = 0;
   kernel::World seen_;
-  void* function_ = nullptr;
+  Kernel function_;
   int blocks_ = 0;
   int threads_ = 0;
   std::size_t shared_bytes_ = 0;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "algorithms/front.hpp"
+#include "cuda/array_islands.hpp"
 #include "cuda/standings.hpp"
 #include "fronts/breeding.hpp"
 #include "fronts/watch.hpp"
@@ -24,8 +25,15 @@ static_assert(2 * max_population < 1 << Standings::index_bits);
 template <class Value>
 class GpuNsga2 final : public Campaign {
  public:
-  GpuNsga2(const Setting& setting, const GpuModel& model, const Limits& limits, Run& run)
-      : model_(model), limits_(limits), size_(front_size(setting)), watch_(setting) {
+  GpuNsga2(const Setting& setting, const GpuModel& model, const Limits& limits, Run& run,
+           const ArrayModel* arrays)
+      : setting_(setting),
+        run_(run),
+        model_(model),
+        arrays_(arrays),
+        limits_(limits),
+        size_(front_size(setting)),
+        watch_(setting) {
     const ContextScope scope(gpu_);
     run.start_up([&] {
       function_ = kernel_of(model, GpuKernel::nsga2,
@@ -56,17 +64,18 @@ class GpuNsga2 final : public Campaign {
     }
     const u64 look = kernel::round_up(made_, watch_.interval());
     const u64 last = std::min({made_ + epochs - 1, look, limits_.generations, affordable() - 1});
-    job_.first = made_;
-    job_.end = made_ = last + 1;
     const ContextScope scope(gpu_);
-    std::array<void*, 2> arguments{&job_, argument_of(model_)};
-    gpu_.check(gpu_.driver.fill(job_.arrivals, 0, sizeof(kernel::u32)), "launch the search");
-    gpu_.check(gpu_.driver.launch_cooperative(function_, blocks_, 1, 1, crew_threads, 1, 1, 0,
-                                              nullptr, arguments.data()),
-               "launch the search");
-    violation_ = download(job_.parents.violations, 1).front();
-    if (last == look) {
-      watch_.look(last, leading_points(), violation_);
+    if (arrays_ == nullptr) {
+      launch(job_, last + 1);
+      made_ = last + 1;
+    }
+    while (made_ <= last && (made_ == 0 || !run_.must_halt()) && make_around_a_call()) {
+      ++made_;
+    }
+    const double violation = download(job_.parents.violations, 1).front();
+    violation_ = made_ > 0 ? violation : violation_;
+    if (made_ == look + 1) {
+      watch_.look(look, leading_points(), violation_);
     }
   }
 
@@ -88,15 +97,18 @@ class GpuNsga2 final : public Campaign {
 
   [[nodiscard]] std::vector<Candidate> best() const override {
     const ContextScope scope(gpu_);
-    const auto genes = download(job_.parents.genes, size_ * job_.width);
-    std::vector<Candidate> population(size_);
-    for (int i = 0; i < size_; ++i) {
-      population[i].genes.resize(job_.width);
-      for (int k = 0; k < job_.width; ++k) {
+    const auto genes = download(job_.parents.genes, size_ * rows());
+    // Those who lost outright come last, and may never have been written.
+    const auto violations = download(job_.parents.violations, size_);
+    const auto sound = made_ > 0 ? std::ranges::find(violations, -lost) - violations.begin() : 0;
+    std::vector<Candidate> population(arrays_ == nullptr ? size_ : sound);
+    for (std::size_t i = 0; i < population.size(); ++i) {
+      population[i].genes.resize(rows());
+      for (int k = 0; k < rows(); ++k) {
         population[i].genes[k] = genes[k * size_ + i];
       }
     }
-    return population;
+    return arrays_ == nullptr ? population : with_outputs(setting_, population);
   }
 
   void archive(Archive& archive) override {
@@ -110,6 +122,43 @@ class GpuNsga2 final : public Campaign {
   }
 
  private:
+  /// Of an individual. The outputs of a function of GPU arrays stay with it, after its genes.
+  [[nodiscard]] int rows() const {
+    return job_.width + (arrays_ == nullptr ? 0 : job_.rules.goals.outputs());
+  }
+
+  void launch(Nsga2Launch job, u64 end) const {
+    job.first = made_;
+    job.end = end;
+    std::array<void*, 2> arguments{&job, argument_of(model_)};
+    if (job.selects) {
+      gpu_.check(gpu_.driver.fill(job.arrivals, 0, sizeof(kernel::u32)), "launch the search");
+    }
+    gpu_.check(gpu_.driver.launch_cooperative(function_, blocks_, 1, 1, crew_threads, 1, 1, 0,
+                                              nullptr, arguments.data()),
+               "launch the search");
+  }
+
+  /// One generation, unless the function fails.
+  [[nodiscard]] bool make_around_a_call() const {
+    Nsga2Launch half = job_;
+    half.selects = false;
+    launch(half, made_ + 1);
+    const Loan loan = arrays_->lend(size_);
+    gpu_.check(gpu_.driver.copy(loan.data(), job_.coding.count > 0 ? job_.values : job_.children,
+                                loan.bytes()),
+               "copy the candidates");
+    if (!arrays_->call(loan, kernel::at_byte<char>(job_.children, loan.bytes()))) {
+      return false;
+    }
+    half = job_;
+    half.breeds = false;
+    half.width = rows();
+    half.coding.count = 0;
+    launch(half, made_ + 1);
+    return true;
+  }
+
   /// Only whole generations are made.
   [[nodiscard]] u64 affordable() const { return limits_.evaluations / size_; }
 
@@ -151,7 +200,7 @@ class GpuNsga2 final : public Campaign {
     Standings& s = job_.standings;
     reserve_standings(arena_, s, 2 * size_, setting.rules.goals.objectives);
     const std::size_t count = s.count;
-    const std::size_t genes = sizeof(Value) * size_ * job_.width;
+    const std::size_t genes = sizeof(Value) * size_ * rows();
     const std::size_t points = sizeof(Pair<Value>) * s.pairs * count;
     arena_.keep("genes", job_.parents.genes, genes);
     arena_.keep("points", job_.parents.points, points);
@@ -171,18 +220,29 @@ class GpuNsga2 final : public Campaign {
   }
 
   const Gpu& gpu_ = Gpu::get();
+  const Setting& setting_;
+  Run& run_;
   GpuModel model_;
+  const ArrayModel* arrays_;
   Limits limits_;
   int size_;
   Arena arena_{gpu_};
   Nsga2Launch job_;
-  void* function_ = nullptr;
+  Kernel function_;
   int blocks_ = 0;
 
   u64 made_ = 0;  ///< Generations, the random first one included.
   double violation_ = -lost;
   Watch watch_;
 };
+
+std::unique_ptr<Campaign> make(const Setting& setting, const GpuModel& model, const Limits& limits,
+                               Run& run, const ArrayModel* arrays) {
+  if (setting.options.precision == Precision::f32) {
+    return std::make_unique<GpuNsga2<float>>(setting, model, limits, run, arrays);
+  }
+  return std::make_unique<GpuNsga2<double>>(setting, model, limits, run, arrays);
+}
 
 }  // namespace
 
@@ -213,10 +273,25 @@ evolve(cuda::Nsga2Launch launch, const Model model) {{
 
 std::unique_ptr<Campaign> make_nsga2(const Setting& setting, const GpuModel& model,
                                      const Limits& limits, Run& run) {
-  if (setting.options.precision == Precision::f32) {
-    return std::make_unique<GpuNsga2<float>>(setting, model, limits, run);
-  }
-  return std::make_unique<GpuNsga2<double>>(setting, model, limits, run);
+  return make(setting, model, limits, run, nullptr);
+}
+
+GpuModel outputs_after_genes(int genes, int outputs) {
+  constexpr std::string_view model = R"(struct Model {{
+  static constexpr int outputs = {};
+  template <class Crew>
+  void operator()(const Crew&, const double*, Column<const Value> x, Value* out) const {{
+    for (int j = 0; j < outputs; ++j) out[j] = x[{} + j];
+  }}
+}};
+)";
+  return {.source = [text = fmt::format(model, outputs, genes)](int /*unrolled*/) { return text; }};
+}
+
+std::unique_ptr<Campaign> make_array_nsga2(const Setting& setting, const ArrayModel& model,
+                                           const Limits& limits, Run& run) {
+  return make(setting, outputs_after_genes(setting.space.size(), setting.rules.goals.outputs()),
+              limits, run, &model);
 }
 
 }  // namespace skerry::cuda

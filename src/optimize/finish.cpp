@@ -3,10 +3,14 @@
 #include <algorithm>
 
 #include "algorithms/algorithms.hpp"
+#include "cuda/array_model.hpp"
 
 namespace skerry::detail {
 
 std::vector<Candidate> verified(Job& job, const std::vector<Candidate>& found) {
+  if (cuda::ArrayModel::of(job.problem) != nullptr) {
+    return found;  // There is nothing more exact than the function's own outputs.
+  }
   const Space& space = job.space;
   const kernel::Rules rules{job.problem.goals(), job.options.tolerance};
   Brood brood(space, rules);
@@ -36,7 +40,9 @@ u64 polishing_allowance(const Job& job) {
       std::ranges::count_if(job.space.free, [&](int k) { return job.space.continuous(k); }));
   const bool polished =
       job.options.algorithm == Algorithm::automatic && job.options.precision == Precision::f64;
-  if (goals.objectives > 1 || !goals.constrained() || reals == 0 || polished) {
+  const bool coarse =
+      job.options.precision == Precision::f32 && cuda::ArrayModel::of(job.problem) != nullptr;
+  if (goals.objectives > 1 || !goals.constrained() || reals == 0 || polished || coarse) {
     return 0;
   }
   return std::min((job.problem.costly ? 40 : 200) * (reals + 2), job.limits.evaluations / 5);

@@ -9,7 +9,6 @@
 #include "skerry/kernel/judge.hpp"
 
 namespace skerry::detail {
-namespace {
 
 Search plan_search(const Setting& setting, const Limits& limits) {
   Options options = engine_options(setting);
@@ -41,6 +40,8 @@ Search plan_search(const Setting& setting, const Limits& limits) {
   search.plan.negligible = kernel::negligible_share;
   return search;
 }
+
+namespace {
 
 class FusedIslands final : public Campaign {
  public:

@@ -5,6 +5,7 @@
 
 #include "algorithms/algorithms.hpp"
 #include "algorithms/front.hpp"
+#include "cuda/array_islands.hpp"
 #include "cuda/model.hpp"
 #include "cuda/nsga2.hpp"
 #include "optimize/fused.hpp"
@@ -49,6 +50,9 @@ Venue choose_venue(Job& job, const std::optional<SavedSearch>& saved) {
   const u64 generation_size =
       static_cast<u64>(shape.islands) * (several ? front_size(job.setting) : shape.population);
   const bool whole = runs_whole(job, generation_size);
+  if (cuda::ArrayModel::of(job.problem) != nullptr) {
+    return saved ? saved->venue() : whole ? Venue::gpu_whole : Venue::gpu_evaluates;
+  }
 
   const Model& model = *job.problem.model();
   const double breeding = several ? nanoseconds_to_sort + 5 * job.space.size() : job.space.size();
@@ -84,14 +88,18 @@ Venue choose_venue(Job& job, const std::optional<SavedSearch>& saved) {
 
 std::unique_ptr<Campaign> open_campaign(Job& job, Venue venue, u64 reserve, u64& spent) {
   const Problem& problem = job.problem;
-  const Precision precision = job.options.precision;
-  const auto on_gpu = problem.model()->gpu();
+  const auto* arrays = cuda::ArrayModel::of(problem);
+  // A function of GPU arrays converts to its own precision.
+  const Precision precision = arrays != nullptr ? Precision::f64 : job.options.precision;
+  const auto on_gpu = arrays != nullptr ? GpuModel{} : problem.model()->gpu();
   if (venue == Venue::cpu || !on_gpu) {
     return job.archipelago(Evaluator(problem, precision, job.run), reserve);
   }
   if (venue == Venue::gpu_evaluates) {
-    auto batches = cuda::make_gpu_batches(*on_gpu, problem.size(), problem.goals().outputs(),
-                                          precision, job.run);
+    auto batches = arrays != nullptr
+                       ? problem.model()
+                       : cuda::make_gpu_batches(*on_gpu, problem.size(), problem.goals().outputs(),
+                                                precision, job.run);
     return job.archipelago(Evaluator(problem, precision, job.run, std::move(batches)), reserve);
   }
   Archipelago founder(job.setting, problem.starts, nullptr, {}, job.run,
@@ -100,6 +108,12 @@ std::unique_ptr<Campaign> open_campaign(Job& job, Venue venue, u64 reserve, u64&
   Limits limits = job.limits;
   if (limits.evaluations != Limits::none) {
     limits.evaluations -= std::min(limits.evaluations, reserve + spent);
+  }
+  if (arrays != nullptr) {
+    return problem.goals().objectives > 1
+               ? cuda::make_array_nsga2(job.setting, *arrays, limits, job.run)
+               : cuda::make_array_islands(job.setting, *arrays, plan_search(job.setting, limits),
+                                          job.run);
   }
   const auto make = problem.goals().objectives > 1 ? cuda::make_nsga2 : make_fused_islands;
   return make(job.setting, *on_gpu, limits, job.run);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cuda/arena.hpp"
+#include "cuda/compiler.hpp"
 #include "skerry/detail/array.hpp"
 #include "skerry/detail/run.hpp"
 #include "sweep/conditions.hpp"
@@ -55,7 +56,7 @@ class GpuRoots {
  private:
   const Conditions& conditions_;
   const cuda::Gpu& gpu_ = cuda::Gpu::get();
-  void* function_ = nullptr;
+  cuda::Kernel function_;
   std::optional<cuda::Arena> arena_;
   std::size_t capacity_ = 0;
   double* records_ = nullptr;

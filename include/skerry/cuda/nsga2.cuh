@@ -31,9 +31,14 @@ class Nsga2 {
       if (job_.adapts) {
         mating.differential = shares.differential_of(size_);
       }
-      breed(mating, generation);
-      ranks_.clear();
-      Everyone::sync();
+      if (job_.breeds) {
+        breed(mating, generation);
+        ranks_.clear();
+        if (!job_.selects) {
+          return;
+        }
+        Everyone::sync();
+      }
       evaluate(model, generation);
       Everyone::sync();
       order();

@@ -21,6 +21,9 @@ struct Nsga2Launch {
   int width = 0;
   int crew = 1;
   bool adapts = false;  ///< Whether `shares` decide the kinds of child.
+  /// A function of GPU arrays is called between a launch that breeds and one that selects.
+  bool breeds = true;
+  bool selects = true;
   kernel::Key key;
   kernel::Rules rules;
   kernel::Genome genome;

@@ -1,0 +1,136 @@
+#include "cuda/array_model.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "cuda/shape.hpp"
+
+namespace skerry::cuda {
+
+ArrayModel::ArrayModel(int inputs, std::vector<ArrayFunction> functions, Precision precision,
+                       bool pads)
+    : inputs_(inputs),
+      functions_(std::move(functions)),
+      precision_(precision),
+      pads_(pads),
+      reads_(functions_.size()) {
+  const ContextScope scope(gpu_);
+  read_ = load_kernel(reading_source(precision));
+  // Whatever reads the candidates comes before any function can change them.
+  std::ranges::stable_partition(functions_, [](const ArrayFunction& f) { return !f.call; });
+  for (std::size_t n = 0; n < functions_.size(); ++n) {
+    const ArrayFunction& function = functions_[n];
+    reads_[n].reading_count = static_cast<int>(function.readings.size());
+    outputs_ += reads_[n].reading_count;
+    tables_.reserve(reads_[n].readings, std::span(function.readings));
+    tables_.reserve(reads_[n].terms, std::span(function.terms));
+  }
+  tables_.allocate();
+}
+
+Loan ArrayModel::lend(int candidates) const {
+  return lender_.lend(inputs_, candidates, value_bytes(precision_));
+}
+
+bool ArrayModel::call(const Loan& candidates, void* outputs) const {
+  constexpr int max_rows_of_blocks = 1024;
+  const Driver& driver = gpu_.driver;
+  called_ = true;
+  for (std::size_t n = 0; n < functions_.size() && !failed_; ++n) {
+    ReadLaunch launch = reads_[n];
+    if (launch.reading_count == 0) {
+      continue;
+    }
+    launch.from = {candidates.data(), precision_ == Precision::f32 ? Element::f32 : Element::f64,
+                   candidates.columns};
+    launch.candidates = candidates.columns;
+    launch.outputs = outputs;
+    if (functions_[n].call) {
+      // A function may change or keep its argument, so all but the last get a copy.
+      Loan own = candidates;
+      if (n + 1 < functions_.size()) {
+        own = lend(candidates.columns);
+        gpu_.check(driver.copy(own.data(), candidates.data(), own.bytes()), "copy the candidates");
+      }
+      const auto result = functions_[n].call(own);
+      failed_ = !result;
+      launch.from = result.value_or(launch.from);
+    }
+    if (!failed_) {
+      std::array<void*, 1> arguments{&launch};
+      gpu_.check(driver.launch(read_, (candidates.columns - 1) / array_threads + 1,
+                               std::min(launch.reading_count, max_rows_of_blocks), 1, array_threads,
+                               1, 1, 0, nullptr, arguments.data(), nullptr),
+                 "read the function's result");
+    }
+  }
+  return !failed_;
+}
+
+template <class Value>
+bool ArrayModel::round_trip(const detail::Trials<double>& trials) const {
+  const ContextScope scope(gpu_);
+  const std::size_t count = trials.count;
+  const std::size_t columns = pads_ ? std::bit_ceil(count) : count;
+  std::vector<Value> rows(std::max(inputs_, outputs_) * columns);
+  for (std::size_t k = 0; std::cmp_less(k, inputs_); ++k) {
+    Value* const row = rows.data() + k * columns;
+    std::copy_n(trials.values + k * trials.stride, count, row);
+    std::fill(row + count, row + columns, row[0]);
+  }
+  const Loan candidates = lend(static_cast<int>(columns));
+  const Loan outputs = lender_of_outputs_.lend(outputs_, candidates.columns, sizeof(Value));
+  gpu_.check(gpu_.driver.upload(candidates.data(), rows.data(), candidates.bytes()),
+             "receive the candidates");
+  const bool finished = call(candidates, outputs.data());
+  // Even after a failure, so that no work is left that reads another function's result.
+  gpu_.check(gpu_.driver.download(rows.data(), outputs.data(), outputs.bytes()),
+             "run the function");
+  for (std::size_t j = 0; finished && std::cmp_less(j, outputs_); ++j) {
+    std::copy_n(rows.data() + j * columns, count, trials.outputs + j * trials.stride);
+  }
+  return finished;
+}
+
+void ArrayModel::evaluate_all(const detail::Trials<double>& trials, const detail::Run& run,
+                              std::span<char> done) const {
+  // A run that is called off at once still needs a result.
+  if (trials.count == 0 || (called_ && run.must_halt())) {
+    return;
+  }
+  if (precision_ == Precision::f32 ? round_trip<float>(trials) : round_trip<double>(trials)) {
+    std::ranges::fill(done, 1);
+  }
+}
+
+std::string reading_source(Precision precision) {
+  return fmt::format(R"(#include "array_reading.cuh"
+extern "C" __global__ void evolve(const skerry::cuda::ReadLaunch launch) {{
+  skerry::cuda::read_outputs<{}>(launch);
+}}
+)",
+                     precision == Precision::f32 ? "float" : "double");
+}
+
+void fill_the_gpu(const Problem& problem, OptimizeOptions& options) {
+  constexpr int usual_population = 128;
+  constexpr std::uint64_t most_candidates = 4096;
+  constexpr std::uint64_t most_numbers = 1 << 20;
+  if (options.islands || problem.goals().objectives > 1 ||
+      options.algorithm > Algorithm::differential) {
+    return;
+  }
+  const auto size = static_cast<std::uint64_t>(problem.size());
+  std::uint64_t candidates = std::min(most_candidates, most_numbers / size);
+  // A checkpoint may be resumed under another budget, with the same islands.
+  if (options.stop.evaluations && !options.checkpoint) {
+    candidates = std::min(candidates, *options.stop.evaluations / (300 + 100 * size));
+  }
+  const std::uint64_t population = std::max(options.population.value_or(usual_population), 1);
+  options.islands = static_cast<int>(std::max<std::uint64_t>(candidates / population, 1));
+}
+
+}  // namespace skerry::cuda
