@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(skerry VERSION 0.1.0 LANGUAGES CXX)
 
 option(SKERRY_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SKERRY_PYTHON "Build the Python package, for a Python that has nanobind" OFF)
 option(SKERRY_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -32,7 +33,12 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
 
 add_subdirectory(src)
-include(cmake/Install.cmake)
+if(NOT SKBUILD)
+  include(cmake/Install.cmake)
+endif()
+if(SKERRY_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(SKERRY_TESTS)
   include(cmake/Programs.cmake)

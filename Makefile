@@ -1,17 +1,17 @@
-.PHONY: all demo test lint format check bench configure clean
+.PHONY: all demo test lint format check bench wheel configure python clean
 
-all: configure
+all: python
 	cmake --build --preset default
 
 demo: configure
 	cmake --build --preset default --target skerry_cli
 	build/bin/skerry nash examples/tariff.toml
 
-test: all build/venv/ready
+test: all
 	ctest --preset default
 	build/venv/bin/pytest -m "not slow"
 
-lint format: configure build/venv/ready
+lint format: python
 	scripts/setup.sh lint
 	scripts/$@.sh
 
@@ -21,11 +21,17 @@ check: test lint
 	cmake --preset sanitize
 	cmake --build --preset sanitize
 	ctest --preset sanitize
-	SKERRY=build/sanitize/bin/skerry build/venv/bin/pytest -m "not slow"
+	SKERRY=build/sanitize/bin/skerry build/venv/bin/pytest -m "not slow" tests/cli
 
-bench: all build/venv/ready
+bench: all
 	build/venv/bin/pip install --quiet -r bench/requirements.txt
 	build/venv/bin/python bench/run.py
+
+wheel: python
+	scripts/wheel.sh build/dist
+
+python: configure build/venv/ready
+	cmake --preset default -DSKERRY_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python"
 
 configure:
 	scripts/setup.sh build
