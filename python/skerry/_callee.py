@@ -19,23 +19,26 @@ class Callee(NamedTuple):
 
     def coerce(self, value: Any, shape: tuple[int, ...]) -> Array:
         """`shape` is (width,) for a point, and (width, points) for a batch."""
-        array = self._numbers_in(value)
+        array = self.numbers_in(value)
         if array.size == math.prod(shape) and (
             len(shape) == 1 or [n for n in array.shape if n != 1] == [n for n in shape if n != 1]
         ):
             return array.reshape(shape)
+        raise self.misshapen(array.shape, shape)
+
+    def misshapen(self, given: tuple[int, ...], shape: tuple[int, ...]) -> Error:
         if len(shape) == 1:
             wanted = "one number" if self.width == 1 else f"{self.width} numbers"
         else:
             wanted = f"shape {shape[self.width == 1 :]}, as x has a column for each point"
-        raise Error(f"{self.role} returned shape {array.shape}, but it must return {wanted}")
+        return Error(f"{self.role} returned shape {given}, but it must return {wanted}")
 
     def measured(self, x: Array, *member: int) -> "Callee":
         """With the width that it turns out to have at a point."""
         value = self.function(
             x[:, None].copy() if self.vectorized else x.copy(), *member, *self.args
         )
-        return self._replace(width=self._numbers_in(value).size)
+        return self._replace(width=self.numbers_in(value).size)
 
     def at(self, points: Array) -> Array:
         """A row of results for each row of `points`."""
@@ -45,7 +48,7 @@ class Callee(NamedTuple):
         rows = [self.coerce(self.function(x, *self.args), (self.width,)) for x in points.copy()]
         return np.array(rows)
 
-    def _numbers_in(self, value: Any) -> Array:
+    def numbers_in(self, value: Any) -> Array:
         try:
             array = np.asarray(value)
             if array.dtype == object:

@@ -21,6 +21,11 @@ class Source(NamedTuple):
     python: bool = False
 
 
+def _name_of(function: Any) -> str:
+    named = function.func if isinstance(function, partial) else function
+    return getattr(named, "__qualname__", type(named).__qualname__)
+
+
 class Functions:
     def __init__(self, call: _core.Call, vectorized: bool, probe: Callable[[], Array]) -> None:
         """`probe` gives a point at which to see how many numbers a function returns."""
@@ -33,22 +38,25 @@ class Functions:
         self._outputs: list[tuple[Source, Limit]] = []
 
     def add(self, role: str, function: Any, args: tuple[Any, ...], width: int | None) -> Source:
-        named = function.func if isinstance(function, partial) else function
-        self.names.append(getattr(named, "__qualname__", type(named).__qualname__))
         if native := native_of(function):
+            self.names.append(_name_of(function))
             if args or self.member:
                 raise TypeError(
                     f"{role} is compiled, so it takes neither args nor a member's number"
                 )
             return Source(self.core.add_native(*native), 1)
-        if not callable(function):
-            raise TypeError(f"{role} is {function!r:.60}, but it must be a function or a formula")
-        callee = Callee(role, function, args, self._vectorized, width or 1)
+        callee = self._callee_of(role, function, args, width or 1)
         if width is None:
             callee = callee.measured(self._probe(), *self.member)
         first = sum(other.width for other in self.callees)
         self.callees.append(callee)
         return Source(first, callee.width, python=True)
+
+    def _callee_of(self, role: str, function: Any, args: tuple[Any, ...], width: int) -> Callee:
+        if not callable(function):
+            raise TypeError(f"{role} is {function!r:.60}, but it must be a function or a formula")
+        self.names.append(_name_of(function))
+        return Callee(role, function, args, self._vectorized, width)
 
     def add_formulas(self, problem: _core.Problem) -> Source:
         return Source(self.core.add_formulas(problem), sum(problem.goals))
@@ -64,6 +72,9 @@ class Functions:
 
     def output(self, source: Source, limit: Limit) -> None:
         self._outputs.append((source, limit))
+
+    def serve(self, problem: _core.Problem, farm: Farm | None) -> None:
+        problem.set_functions(self.finish(farm), " ".join(self.names))
 
     def finish(self, farm: Farm | None = None) -> _core.Functions:
         """`farm` makes one function that runs all the Python ones elsewhere."""

@@ -7,6 +7,7 @@ from typing import Any, Unpack, cast
 
 from . import _core
 from ._core import Error
+from ._functions import Functions
 from ._options import search_options
 from ._problems import Task
 from ._results import OptimizeResult, ParetoResult, delivered, result_of
@@ -62,6 +63,9 @@ def minimize(
         many processes, or with -1 one for each core.
     costly
         Whether an evaluation is so dear that the search should make as few as it can.
+    xp
+        `torch`, `cupy` or `jax.numpy`, for vectorised functions that take and return its arrays on
+        the GPU. With `device="cuda"` alone they get an object for any library's `from_dlpack`.
     **options
         `seed`, `device`, `threads`, `algorithm`, `islands`, `population`, `checkpoint` and the
         rest of `skerry optimize`. It stops by itself unless it has `max_evaluations`,
@@ -149,7 +153,13 @@ def _search(
             from ._farm import farm_of
 
             farm = stack.enter_context(farm_of(executor, workers))
-        problem = task.problem(call, farm)
+        kind: Callable[..., Functions] = Functions
+        given = dict(given)
+        if (xp := given.pop("xp", None)) is not None or given.get("device") == "cuda":
+            from ._gpu_arrays import GpuFunctions
+
+            kind = partial(GpuFunctions, xp=xp, options=given, costly=costly)
+        problem = task.problem(call, farm, kind)
         if front != (problem.goals[0] > 1):
             raise Error(
                 "there is only one objective, so use skerry.minimize"
@@ -173,7 +183,5 @@ def _fit_options(options: dict[str, Any], task: Task, executor: object, workers:
         usual = 1 if task.has_functions else None
         threads = usual if workers is None else max(0, workers)
         options["threads"] = threads if options.get("threads") is None else options["threads"]
-    if task.has_functions and options.get("device") == "cuda":
-        raise Error("the GPU runs formulas, and not these functions; use device='cpu'")
     if task.probes and (budget := options.get("max_evaluations")) and budget > task.probes:
         options["max_evaluations"] = budget - task.probes

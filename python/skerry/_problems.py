@@ -58,7 +58,9 @@ class Task:
         self.has_functions = False
         self.has_python = False
 
-    def problem(self, call: _core.Call, farm: Farm | None) -> _core.Problem:
+    def problem(
+        self, call: _core.Call, farm: Farm | None, kind: Callable[..., Functions] = Functions
+    ) -> _core.Problem:
         if self.bounds is None and isinstance(self.fun, str | os.PathLike | Mapping):
             problem = self._read()
             problem.add_starts(starts_of(self.x0, self.init, problem, None))
@@ -84,12 +86,12 @@ class Task:
                 minimize=texts, constraints=tests or None, parameters=self.parameters
             )
         else:
-            functions = Functions(
+            functions = kind(
                 call, self.vectorized, lambda: starts[0] if len(starts) else problem.centre
             )
             formulas = variables.problem(**keys, parameters=self.parameters) if keys else None
             self._connect(problem, functions, formulas, others)
-            problem.set_functions(functions.finish(farm), " ".join(functions.names))
+            functions.serve(problem, farm)
             self.has_functions = True
             self.has_python = bool(functions.callees)
         problem.add_starts(starts)

@@ -57,6 +57,7 @@ class CommonOptions(TypedDict, total=False):
 
 class SearchOptions(CommonOptions, total=False):
     algorithm: Literal["auto", "ga", "de", "lshade", "cmaes", "random", "nsga2", "nsga3"]
+    xp: Any
     target: float | None
     patience: float | None
     converge: bool

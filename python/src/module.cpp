@@ -19,6 +19,7 @@ NB_MODULE(_core, module) {
     skerry::io::write_file(path, page);
   });
   bind_functions(module);
+  bind_gpu_arrays(module);
   bind_problems(module);
   bind_searches(module);
   bind_games(module);

@@ -8,6 +8,7 @@ namespace skerry::python {
 namespace nb = nanobind;
 
 void bind_functions(nb::module_& module);
+void bind_gpu_arrays(nb::module_& module);
 void bind_problems(nb::module_& module);
 void bind_searches(nb::module_& module);
 void bind_games(nb::module_& module);

@@ -7,6 +7,7 @@
 
 #include "arrays.hpp"
 #include "call.hpp"
+#include "cuda/array_model.hpp"
 #include "io/point_json.hpp"
 #include "options.hpp"
 #include "present/optimize.hpp"
@@ -23,6 +24,9 @@ struct Setup {
     file.problem = Problem(given.problem.variables(), given.problem.goals());
     file.problem.title = given.problem.title;
     file.problem.objectives = given.problem.objectives;
+    if (cuda::ArrayModel::of(given.problem) != nullptr) {
+      cuda::fill_the_gpu(given.problem, request.options);
+    }
   }
 
   present::OptimizeRequest request;

@@ -6,21 +6,45 @@
 #include <array>
 #include <bit>
 
+#include "cuda/batch_kernel.hpp"
 #include "cuda/shape.hpp"
 
 namespace skerry::cuda {
+namespace {
+
+ArrayView view_of(const Loan& loan) {
+  return {loan.data(), loan.element_bytes == sizeof(float) ? Element::f32 : Element::f64,
+          loan.columns};
+}
+
+}  // namespace
+
+ArrayFunction array_function_of(std::shared_ptr<const detail::Model> formulas, int outputs,
+                                Precision precision) {
+  const auto kernel =
+      std::make_shared<BatchKernel>(formulas->gpu().value_or(detail::GpuModel{}), precision);
+  // The formulas own what the kernel's model points to.
+  return {
+      [kernel, outputs, formulas = std::move(formulas), lender = Lender()](const Loan& x) mutable {
+        const Loan results = lender.lend(outputs, x.columns, x.element_bytes);
+        kernel->launch(x.data(), results.data(), x.columns, x.columns);
+        return view_of(results);
+      },
+      true};
+}
 
 ArrayModel::ArrayModel(int inputs, std::vector<ArrayFunction> functions, Precision precision,
-                       bool pads)
+                       bool pads, std::string identity)
     : inputs_(inputs),
       functions_(std::move(functions)),
       precision_(precision),
       pads_(pads),
+      identity_(std::move(identity)),
       reads_(functions_.size()) {
   const ContextScope scope(gpu_);
   read_ = load_kernel(reading_source(precision));
-  // Whatever reads the candidates comes before any function can change them.
-  std::ranges::stable_partition(functions_, [](const ArrayFunction& f) { return !f.call; });
+  std::erase_if(functions_, [](const ArrayFunction& f) { return f.readings.empty(); });
+  std::ranges::stable_partition(functions_, &ArrayFunction::trusted);
   for (std::size_t n = 0; n < functions_.size(); ++n) {
     const ArrayFunction& function = functions_[n];
     reads_[n].reading_count = static_cast<int>(function.readings.size());
@@ -41,17 +65,13 @@ bool ArrayModel::call(const Loan& candidates, void* outputs) const {
   called_ = true;
   for (std::size_t n = 0; n < functions_.size() && !failed_; ++n) {
     ReadLaunch launch = reads_[n];
-    if (launch.reading_count == 0) {
-      continue;
-    }
-    launch.from = {candidates.data(), precision_ == Precision::f32 ? Element::f32 : Element::f64,
-                   candidates.columns};
+    launch.from = view_of(candidates);
     launch.candidates = candidates.columns;
     launch.outputs = outputs;
     if (functions_[n].call) {
       // A function may change or keep its argument, so all but the last get a copy.
       Loan own = candidates;
-      if (n + 1 < functions_.size()) {
+      if (!functions_[n].trusted && n + 1 < functions_.size()) {
         own = lend(candidates.columns);
         gpu_.check(driver.copy(own.data(), candidates.data(), own.bytes()), "copy the candidates");
       }

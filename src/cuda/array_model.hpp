@@ -18,9 +18,14 @@ struct ArrayFunction {
   /// call has returned or the search has. With none it has failed, and has interrupted the search.
   /// If there is no `call`, the terms are of the candidates themselves.
   std::function<std::optional<ArrayView>(const Loan&)> call;
-  std::vector<Reading> readings;
-  std::vector<Term> terms;
+  bool trusted = false;  ///< Whether it is sure neither to change nor to keep its argument.
+  std::vector<Reading> readings{};
+  std::vector<Term> terms{};
 };
+
+/// Formulas with `outputs` results, to stand among such functions.
+ArrayFunction array_function_of(std::shared_ptr<const detail::Model> formulas, int outputs,
+                                Precision precision);
 
 /// It serves one search. The functions see one precision, and nothing is evaluated a second time
 /// for the result, so that survives their failure.
@@ -28,7 +33,8 @@ class ArrayModel final : public detail::BatchModel {
  public:
   /// With `pads`, batches from the host are filled up to a power of two, for a library that
   /// compiles anew for every shape.
-  ArrayModel(int inputs, std::vector<ArrayFunction> functions, Precision precision, bool pads);
+  ArrayModel(int inputs, std::vector<ArrayFunction> functions, Precision precision, bool pads,
+             std::string identity);
 
   /// Null for any other model.
   static const ArrayModel* of(const Problem& problem) {
@@ -37,6 +43,8 @@ class ArrayModel final : public detail::BatchModel {
 
   void evaluate_all(const detail::Trials<double>& trials, const detail::Run& run,
                     std::span<char> done) const override;
+
+  [[nodiscard]] std::string identity() const override { return identity_; }
 
   /// These two need the GPU's context to be current.
   [[nodiscard]] Loan lend(int candidates) const;
@@ -53,6 +61,7 @@ class ArrayModel final : public detail::BatchModel {
   std::vector<ArrayFunction> functions_;
   Precision precision_;
   bool pads_;
+  std::string identity_;
   Kernel read_;
   Arena tables_{gpu_};
   std::vector<ReadLaunch> reads_;
