@@ -20,6 +20,7 @@ MODULES = {
     "throughput": ["one_core", "two_threads"],
     "fronts": ["front_speed", "hypervolume"],
     "accelerator": ["gpu_de", "gpu_wide", "gpu_nsga2"],
+    "ranks": ["ranks", "gpu_ranks"],
     "bbob": ["bbob"],
     "target": ["to_target"],
 }

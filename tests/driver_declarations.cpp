@@ -14,6 +14,7 @@ constexpr bool alike(int (*Driver::* /*ours*/)(Ours...), CUresult (* /*theirs*/)
 
 static_assert(alike(&Driver::init, cuInit));
 static_assert(alike(&Driver::error_string, cuGetErrorString));
+static_assert(alike(&Driver::device_count, cuDeviceGetCount));
 static_assert(alike(&Driver::device_get, cuDeviceGet));
 static_assert(alike(&Driver::device_attribute, cuDeviceGetAttribute));
 static_assert(alike(&Driver::retain_context, cuDevicePrimaryCtxRetain));

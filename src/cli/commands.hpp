@@ -5,9 +5,14 @@
 #include "cli/arguments.hpp"
 #include "skerry/finite.hpp"
 
+namespace skerry::ranks {
+class Post;
+}  // namespace skerry::ranks
+
 namespace skerry::cli {
 
-Exit run_optimize(const OptimizeCommand& command);
+/// `post` is null unless this is rank 0 of several.
+Exit run_optimize(const OptimizeCommand& command, ranks::Post* post);
 
 // `text` is that of the game's file.
 Exit run_nash(const NashCommand& command, std::string text);

@@ -6,14 +6,24 @@
 #include "skerry/error.hpp"
 
 namespace skerry::cli {
+namespace {
 
-const std::atomic<bool>* catch_interrupt() {
+std::atomic<bool>& catch_signal(int number) {
   static std::atomic<bool> interrupt = false;
   struct sigaction action{};
   action.sa_handler = [](int /*signal*/) { interrupt = true; };
   action.sa_flags = SA_RESETHAND | SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  return &interrupt;
+  sigaction(number, &action, nullptr);
+  return interrupt;
+}
+
+}  // namespace
+
+const std::atomic<bool>* catch_interrupt() { return &catch_signal(SIGINT); }
+
+std::atomic<bool>& catch_launcher_signals() {
+  catch_signal(SIGTERM);
+  return catch_signal(SIGUSR1);
 }
 
 void print_result(std::string_view text) {

@@ -10,6 +10,9 @@ namespace skerry::cli {
 /// program.
 const std::atomic<bool>* catch_interrupt();
 
+/// The same flag, for the signals that mpirun and srun send or pass on.
+std::atomic<bool>& catch_launcher_signals();
+
 /// To standard output, and at once, so that nothing done afterwards can lose it.
 void print_result(std::string_view text);
 

@@ -1,8 +1,13 @@
 #include <cstdio>
 #include <new>
+#include <optional>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "finite/readers.hpp"
+#include "ranks/launch.hpp"
+#include "ranks/roles.hpp"
+#include "skerry/error.hpp"
 
 namespace {
 
@@ -18,24 +23,57 @@ cli::Exit run_game(const cli::NashCommand& command) {
                                : cli::run_sweep(command, text);
 }
 
-cli::Exit run(int argc, const char* const* argv) {
-  const auto parsed = cli::parse_arguments(argc, argv);
-  if (const auto* command = std::get_if<cli::OptimizeCommand>(&parsed)) {
-    return cli::run_optimize(*command);
-  }
-  const auto* command = std::get_if<cli::NashCommand>(&parsed);
-  return command != nullptr ? run_game(*command) : std::get<cli::Exit>(parsed);
-}
-
 void complain(const char* message) {
   static_cast<void>(std::fprintf(stderr, "skerry: %s\n", message));
+}
+
+/// All ranks but 0 print nothing, and leave the exit status to it.
+cli::Exit serve(ranks::Post& post, int argc, const char* const* argv) {
+  cli::catch_interrupt();
+  ranks::serve(post, [&] {
+    const auto parsed = cli::parse_arguments(argc, argv);
+    const auto* command = std::get_if<cli::OptimizeCommand>(&parsed);
+    if (command == nullptr) {
+      throw Error("its command is not that of rank 0; give all ranks the same");
+    }
+    return ranks::Errand{detail::ProblemFile::read(command->problem), command->options};
+  });
+  return cli::Exit::answered;
+}
+
+cli::Exit run(int argc, const char* const* argv, std::optional<ranks::Post>& post) {
+  if (ranks::launched()) {
+    auto wire = ranks::join();
+    std::atomic<bool>& interrupt = cli::catch_launcher_signals();
+    if (wire) {
+      post.emplace(std::move(wire), interrupt);
+    }
+  }
+  if (post && post->wire().rank > 0) {
+    return serve(*post, argc, argv);
+  }
+  const auto parsed = cli::parse_arguments(argc, argv);
+  if (const auto* command = std::get_if<cli::OptimizeCommand>(&parsed)) {
+    return cli::run_optimize(*command, post ? &*post : nullptr);
+  }
+  const auto* command = std::get_if<cli::NashCommand>(&parsed);
+  if (command == nullptr) {
+    return std::get<cli::Exit>(parsed);
+  }
+  if (post && !command->output.quiet) {
+    complain("only optimize is shared among ranks, so rank 0 answers alone");
+  }
+  post.reset();
+  return run_game(*command);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  // The other ranks stay until all is said, as a launcher may end this one when they go.
+  std::optional<ranks::Post> post;
   try {
-    return run(argc, argv);
+    return run(argc, argv, post);
   } catch (const std::bad_alloc&) {
     complain("out of memory: use a smaller problem, or fewer or smaller islands");
   } catch (const std::exception& error) {

@@ -1,8 +1,10 @@
 // `skerry optimize`.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -11,7 +13,9 @@
 #include "io/files.hpp"
 #include "optimize/log.hpp"
 #include "present/optimize.hpp"
+#include "ranks/roles.hpp"
 #include "report/progress.hpp"
+#include "report/table.hpp"
 
 namespace skerry::cli {
 namespace {
@@ -76,9 +80,17 @@ std::vector<Start> read_starts(const detail::ProblemFile& file, const std::strin
              : detail::starts_in(given, std::move(text), file.problem, file.command.get());
 }
 
+/// `made` has the evaluations of each rank but 0.
+void tell_of_ranks(const std::vector<std::uint64_t>& made) {
+  const auto idle = std::ranges::count(made, 0);
+  fmt::print(stderr, "skerry: of {} ranks, those beside rank 0 made {} evaluations{}\n",
+             made.size() + 1, report::with_commas(std::reduce(made.begin(), made.end())),
+             idle > 0 ? fmt::format("; {} had nothing to do, so try more --islands", idle) : "");
+}
+
 }  // namespace
 
-Exit run_optimize(const OptimizeCommand& command) {
+Exit run_optimize(const OptimizeCommand& command, ranks::Post* post) {
   detail::ProblemFile file = detail::ProblemFile::read(command.problem);
   const Output& output = command.output;
   check_outputs(command, file);
@@ -106,13 +118,19 @@ Exit run_optimize(const OptimizeCommand& command) {
                                              : ""));
     };
   }
-  const present::OptimizeOutcome outcome{request, file, optimize(file.problem, options)};
+  std::vector<std::uint64_t> made;
+  const present::OptimizeOutcome outcome{
+      request, file,
+      post != nullptr ? ranks::lead(*post, file, options, made) : optimize(file.problem, options)};
   const OptimizeResult& result = outcome.result;
   line.clear();
 
   print_result(output.json ? as_json(outcome) : as_text(account_of(outcome)));
   if (result.solutions.empty() && !result.failure.empty()) {
     fmt::print(stderr, "skerry: {}\n", result.failure);
+  }
+  if (post != nullptr && !output.quiet) {
+    tell_of_ranks(made);
   }
   if (command.front && !result.solutions.empty()) {
     io::write_file(*command.front, as_csv(outcome));

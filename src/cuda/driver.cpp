@@ -10,7 +10,9 @@ const Gpu& Gpu::get() {
 Gpu::Gpu() {
   int device = 0;
   check(driver.init(0), "start");
-  check(driver.device_get(&device, 0), "start");
+  int count = 0;
+  check(driver.device_count(&count), "start");
+  check(driver.device_get(&device, count > 0 ? seat % count : 0), "start");
   const auto attribute = [&](DeviceAttribute which) {
     int value = 0;
     check(driver.device_attribute(&value, which, device), "describe itself");

@@ -29,6 +29,7 @@ struct Driver {
 
   int (*init)(unsigned) = library["cuInit"];
   int (*error_string)(int, const char**) = library["cuGetErrorString"];
+  int (*device_count)(int*) = library["cuDeviceGetCount"];
   int (*device_get)(int*, int) = library["cuDeviceGet"];
   int (*device_attribute)(int*, DeviceAttribute, int) = library["cuDeviceGetAttribute"];
   int (*retain_context)(void**, int) = library["cuDevicePrimaryCtxRetain"];
@@ -58,11 +59,14 @@ struct Driver {
                             unsigned, void*, void**) = library["cuLaunchCooperativeKernel"];
 };
 
-/// The first visible GPU, with its primary context, which it shares with CUDA's runtime.
+/// One GPU, with its primary context, which it shares with CUDA's runtime.
 class Gpu {
  public:
   /// Opens it on first use, or throws an `Error` that says what is missing.
   static const Gpu& get();
+
+  /// Which of the visible GPUs that is, counted round and round.
+  static inline int seat = 0;
 
   /// Throws unless `status` is success.
   void check(int status, std::string_view doing) const;

@@ -46,11 +46,12 @@ evolve(const cuda::Batch batch, const Model model) {
 
 Recipe islands_recipe(const detail::KernelShape& shape, const kernel::Terrain& terrain) {
   constexpr std::string_view entry = R"(extern "C" __global__ void {bounds}
-evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain, const Model model) {{
+evolve(Plan plan, const World world, const cuda::Launch launch, Terrain terrain, const Model model,
+       const cuda::Share share) {{
 {constants}
   terrain.coding.count = {loci};
   terrain.rules.goals = {{1, {inequalities}, {equalities}}};
-  cuda::optimize_on_islands<Value, cuda::Lodging({lodging}), {widest}>(plan, world, launch, terrain, model);
+  cuda::optimize_on_islands<Value, cuda::Lodging({lodging}), {widest}>(plan, world, launch, terrain, model, share);
 }}
 )";
   const Goals& goals = terrain.rules.goals;

@@ -1,7 +1,6 @@
 #include "engine/archipelago.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 #include "engine/founder.hpp"
@@ -17,12 +16,13 @@ constexpr u64 max_barren_epochs = 200;
 
 Archipelago::Archipelago(Setting& setting, std::span<const Start> starts,
                          std::unique_ptr<Policy> policy, const Limits& limits, Run& run,
-                         std::optional<Evaluator> evaluator)
+                         std::optional<Evaluator> evaluator, Fleet* fleet)
     : setting_(setting),
       policy_(std::move(policy)),
       limits_(limits),
       run_(run),
       evaluator_(std::move(evaluator)),
+      fleet_(fleet),
       pool_(setting.space.size(), setting.rules.goals.outputs(), setting.costly) {
   if (limits.generation_size > 0 &&
       limits.generations < limits.evaluations / limits.generation_size) {
@@ -46,9 +46,13 @@ const Candidate& Archipelago::fittest() const {
       ->best;
 }
 
-bool Archipelago::paused(const Isle& isle) const {
-  return (founded_ && limits_.generation_size == 0 && isle.generation > limits_.generations) ||
-         isle.best.fitness >= limits_.target;
+Stint Archipelago::stint() const {
+  return {founded_ && limits_.generation_size == 0 ? limits_.generations : Limits::none,
+          limits_.target, evaluations_ == 0};
+}
+
+std::vector<Isle> Archipelago::away() const {
+  return outposts_ ? outposts_->fetch() : std::vector<Isle>();
 }
 
 std::optional<StopReason> Archipelago::rule_that_holds() const {
@@ -162,36 +166,16 @@ void Archipelago::tell() {
   take_stock();
 }
 
-void Archipelago::run_apart(Evaluator& evaluator) {
-  std::vector<Isle*> working;
-  u64 credit = 0;
-  for (Isle& isle : active()) {
-    if (isle.credit > 0) {
-      working.push_back(&isle);
-      credit += isle.credit;
+void Archipelago::run_pooled(Evaluator& evaluator) {
+  std::ranges::move_backward(away(), isles_.end());
+  outposts_.reset();
+  if (ask().count() > 0) {
+    const auto trials = trials_of(pool_.values, pool_.outputs, pool_.count());
+    if (fleet_ == nullptr || !fleet_->evaluate(evaluator, trials, pool_.done)) {
+      evaluator.everywhere(trials, pool_.done);
     }
+    tell();
   }
-  std::atomic<u64> evaluations = 0;
-  const double each = evaluator.nanoseconds() + 10 + setting_.space.size();
-  const double cost = each * static_cast<double>(credit) / static_cast<double>(working.size());
-  run_.parallel(working.size(), cost, [&](std::size_t begin, std::size_t end, int /*worker*/) {
-    for (Isle* isle : std::span(working).subspan(begin, end - begin)) {
-      const u64 before = isle->spent;
-      // A run that is called off at once still needs a result.
-      while (!paused(*isle) && (isle->spent + evaluations_ == 0 || !run_.must_halt()) &&
-             isle->ready()) {
-        const auto trials = trials_of(isle->brood.values(), isle->brood.outputs, isle->brood.count);
-        if (!(working.size() == 1 ? evaluator.everywhere(trials) : evaluator.here(trials))) {
-          break;
-        }
-        isle->grade();
-        isle->tell();
-      }
-      evaluations += isle->spent - before;
-    }
-  });
-  evaluations_ += evaluations;
-  take_stock();
 }
 
 void Archipelago::advance(u64 /*epochs*/) {
@@ -200,16 +184,21 @@ void Archipelago::advance(u64 /*epochs*/) {
   }
   Evaluator& evaluator = *evaluator_;
   u64 credit = 0;
-  bool pooling = !evaluator.is_quick();
+  bool part_way = false;
   for (const Isle& isle : active()) {
     credit += isle.credit;
-    pooling = pooling || !isle.known.empty();
+    part_way = part_way || !isle.known.empty();
   }
-  if (!pooling && credit > 0 && credit <= limits_.evaluations - evaluations_) {
-    run_apart(evaluator);
-  } else if (ask().count() > 0) {
-    evaluator.everywhere(trials_of(pool_.values, pool_.outputs, pool_.count()), pool_.done);
-    tell();
+  const bool unhindered = !part_way && credit > 0 && credit <= limits_.evaluations - evaluations_;
+  if (unhindered && fleet_ != nullptr && !outposts_) {
+    outposts_ = fleet_->settle(active(), evaluator, credit);
+  }
+  if (unhindered && (outposts_ || evaluator.is_quick())) {
+    evaluations_ += outposts_ ? outposts_->spend(stint(), evaluator)
+                              : spend(active(), stint(), setting_, evaluator, run_);
+    take_stock();
+  } else {
+    run_pooled(evaluator);
   }
 }
 
@@ -228,14 +217,17 @@ std::vector<Candidate> Archipelago::best() const {
   std::vector<Candidate> found{fittest()};
   if (setting_.rules.goals.objectives > 1) {
     found.insert(found.end(), setting_.starts.begin(), setting_.starts.end());
-    for (const Isle& isle : isles_) {
+    const auto add = [&](const Isle& isle) {
       std::ranges::move(isle.strategy->front(), std::back_inserter(found));
       for (std::size_t i = 0; i < isle.known.size(); ++i) {
         if (isle.known[i] != 0) {
           found.push_back(isle.brood.candidate(static_cast<int>(i)));
         }
       }
-    }
+    };
+    const std::vector<Isle> far = away();
+    std::ranges::for_each(std::span(isles_).first(isles_.size() - far.size()), add);
+    std::ranges::for_each(far, add);
   }
   std::erase_if(found, [](const Candidate& candidate) { return !candidate.exists(); });
   return found;
@@ -253,8 +245,10 @@ void Archipelago::archive(Archive& archive) {
       found();
     }
   }
+  std::vector<Isle> far = away();
+  const std::size_t near = isles_.size() - far.size();
   for (std::size_t i = 1; i < isles_.size(); ++i) {
-    archive("island " + std::to_string(i), isles_[i]);
+    archive("island " + std::to_string(i), i < near ? isles_[i] : far[i - near]);
   }
   if (founded) {
     archive("policy", *policy_);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engine/campaign.hpp"
-#include "engine/evaluator.hpp"
+#include "engine/fleet.hpp"
 #include "engine/pool.hpp"
 
 namespace skerry::detail {
@@ -35,7 +35,8 @@ class Archipelago final : public Campaign {
   /// With no policy, it only evaluates the starts. With no evaluator, the caller uses `ask` and
   /// `tell` in place of `advance`.
   Archipelago(Setting& setting, std::span<const Start> starts, std::unique_ptr<Policy> policy,
-              const Limits& limits, Run& run, std::optional<Evaluator> evaluator);
+              const Limits& limits, Run& run, std::optional<Evaluator> evaluator,
+              Fleet* fleet = nullptr);
 
   /// A pool that is empty once the search has stopped. Its outputs are for the caller to fill in.
   Pool& ask();
@@ -51,13 +52,16 @@ class Archipelago final : public Campaign {
  private:
   [[nodiscard]] std::span<Isle> active() { return std::span(isles_).subspan(founded_ ? 1 : 0); }
   [[nodiscard]] const Candidate& fittest() const;
-  [[nodiscard]] bool paused(const Isle& isle) const;
+  [[nodiscard]] Stint stint() const;
+  [[nodiscard]] bool paused(const Isle& isle) const { return stint().pauses(isle); }
+  /// Copies of the last islands, if those are away.
+  [[nodiscard]] std::vector<Isle> away() const;
   [[nodiscard]] std::optional<StopReason> rule_that_holds() const;
 
   void found();
   /// Closes the epoch if it is over, and looks at the rules.
   void take_stock();
-  void run_apart(Evaluator& evaluator);
+  void run_pooled(Evaluator& evaluator);
 
   Setting& setting_;
   std::unique_ptr<Policy> policy_;
@@ -65,9 +69,11 @@ class Archipelago final : public Campaign {
   StopReason when_spent_ = StopReason::evaluations;
   Run& run_;
   std::optional<Evaluator> evaluator_;
+  Fleet* fleet_;
   Pool pool_;
   std::vector<Isle*> pooled_;
   std::vector<Isle> isles_;  ///< The founder's comes first.
+  std::unique_ptr<Outposts> outposts_;
   bool founded_ = false;
   Ledger ledger_;
   u64 evaluations_ = 0;

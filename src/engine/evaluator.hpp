@@ -17,6 +17,7 @@ class Evaluator {
             std::shared_ptr<const Model> on_gpu = {});
 
   [[nodiscard]] Device device() const { return on_gpu_ ? Device::cuda : Device::cpu; }
+  [[nodiscard]] Precision precision() const { return precision_; }
   /// A guess at one evaluation's time. For a lambda it comes from the clock, so it may only decide
   /// who does the work.
   [[nodiscard]] double nanoseconds() const;

@@ -23,7 +23,8 @@ constexpr int lifeline = 3;
 void keep_own_files(const Charge& charge) {
   std::array kept{charge.streams[0], charge.streams[1], charge.streams[2], charge.lifeline};
   for (int& file : kept) {
-    file = fcntl(file, F_DUPFD, lifeline + 1);
+    // Only those in the way are copied, as there may be no number to spare.
+    file = file > lifeline ? file : fcntl(file, F_DUPFD, lifeline + 1);
   }
   for (int number = 0; number <= lifeline; ++number) {
     dup2(kept[number], number);

@@ -14,6 +14,12 @@ namespace {
 
 constexpr std::size_t max_bytes = std::size_t{1} << 36;
 
+std::string hash_of(const Start& start) {
+  return digest(fmt::format("{:a}", fmt::join(start.x, " ")));
+}
+
+}  // namespace
+
 std::string identity_of(const Problem& problem) {
   const Goals& goals = problem.goals();
   std::string text = fmt::format("{} {} {} {}\n", goals.objectives, goals.inequalities,
@@ -26,11 +32,6 @@ std::string identity_of(const Problem& problem) {
   return digest(text + (problem.model() ? problem.model()->identity() : ""));
 }
 
-std::string identity_of(const Start& start) {
-  return digest(fmt::format("{:a}", fmt::join(start.x, " ")));
-}
-
-/// All that shapes a search, as it would be said. Limits and threads may change.
 std::vector<std::pair<std::string_view, std::string>> settings_of(const OptimizeOptions& options) {
   constexpr std::array topologies{"none", "ring", "full"};
   constexpr std::array selections{"knockout", "tournament", "proportional"};
@@ -55,8 +56,6 @@ std::vector<std::pair<std::string_view, std::string>> settings_of(const Optimize
           {"crossover", span(options.differential.crossover)}};
 }
 
-}  // namespace
-
 std::string save_search(const Problem& problem, const OptimizeOptions& options, Venue venue,
                         Campaign& campaign) {
   Archive archive;
@@ -69,7 +68,7 @@ std::string save_search(const Problem& problem, const OptimizeOptions& options, 
   });
   std::string starts;
   for (const Start& start : problem.starts) {
-    starts += identity_of(start);
+    starts += hash_of(start);
   }
   archive("starts", starts);
   archive("venue", venue);
@@ -98,7 +97,7 @@ SavedSearch::SavedSearch(std::string name, std::string_view bytes, const Problem
     archive_("starts", saved);
     // One with outputs is from a log, which has grown since.
     for (const Start& start : problem.starts) {
-      if (start.outputs.empty() && saved.find(identity_of(start)) == std::string::npos) {
+      if (start.outputs.empty() && saved.find(hash_of(start)) == std::string::npos) {
         throw Error("it is past its start, and this run has a new starting point");
       }
     }

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "engine/campaign.hpp"
 #include "skerry/optimize.hpp"
@@ -12,6 +14,11 @@ namespace skerry::detail {
 
 /// Where a search ran. A resumed one keeps to it, as the bits differ from one to another.
 enum class Venue : unsigned char { cpu, gpu_evaluates, gpu_whole };
+
+/// A hash of the variables, the goals and the model.
+std::string identity_of(const Problem& problem);
+/// All else that shapes a search, as it would be said. Limits and threads may change.
+std::vector<std::pair<std::string_view, std::string>> settings_of(const OptimizeOptions& options);
 
 std::string save_search(const Problem& problem, const OptimizeOptions& options, Venue venue,
                         Campaign& campaign);

@@ -49,16 +49,20 @@ bool CommandModel::evaluate(const Trials<double>& trials, const Run& run) const 
     for (int j = 0; const double output : outputs_of(x, reply.numbers)) {
       kernel::Column<double>{trials.outputs + i, trials.stride}[j++] = output;
     }
-    const std::scoped_lock lock(mutex_);
-    if (!reply.failure.empty() && (failure_.empty() || x < failed_)) {
-      failed_ = x;
-      failure_ = reply.failure;
-    }
-    if (witness) {
-      witness(x, reply);
-    }
+    note(x, reply);
   }
   return true;
+}
+
+void CommandModel::note(const std::vector<double>& x, const io::Reply& reply) const {
+  const std::scoped_lock lock(mutex_);
+  if (!reply.failure.empty() && (failure_.empty() || x < failed_)) {
+    failed_ = x;
+    failure_ = reply.failure;
+  }
+  if (witness) {
+    witness(x, reply);
+  }
 }
 
 std::string CommandModel::identity() const {

@@ -29,6 +29,9 @@ class CommandModel final : public Model {
   [[nodiscard]] std::vector<double> outputs_of(std::vector<double> x,
                                                const std::vector<double>& numbers) const;
 
+  /// Takes note of a run that has ended, here or elsewhere.
+  void note(const std::vector<double>& x, const io::Reply& reply) const;
+
   /// Hears of every run that ends, from one thread at a time.
   std::function<void(const std::vector<double>& x, const io::Reply&)> witness;
 

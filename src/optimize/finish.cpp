@@ -71,7 +71,7 @@ u64 polish(Job& job, std::vector<Candidate>& found, u64 allowance) {
   const Start start{best->values, best->outputs};
   Archipelago local(setting, {&start, 1}, make_polish(setting),
                     {.evaluations = allowance, .stretch = 1}, job.run,
-                    Evaluator(job.problem, Precision::f64, job.run));
+                    Evaluator(job.problem, Precision::f64, job.run), job.fleet);
   const u64 evaluations = drive(local, job.run, {}).evaluations;
   std::ranges::move(local.best(), std::back_inserter(found));
   return evaluations;

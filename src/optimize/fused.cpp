@@ -45,10 +45,11 @@ namespace {
 
 class FusedIslands final : public Campaign {
  public:
-  FusedIslands(const Setting& setting, GpuModel model, const Limits& limits, Run& run)
+  FusedIslands(const Setting& setting, GpuModel model, const Limits& limits, Run& run, Fleet* fleet)
       : setting_(setting),
         model_(std::move(model)),
         run_(run),
+        fleet_(fleet),
         search_(plan_search(setting, limits)) {}
 
   void advance(u64 epochs) override {
@@ -106,29 +107,10 @@ class FusedIslands final : public Campaign {
   /// Not before it is needed, as a resumed run has a kernel of its own.
   Lockstep& islands() {
     if (!lockstep_) {
-      const Space& space = setting_.space;
-      const Precision precision = setting_.options.precision;
-      kernel::Terrain terrain = terrain_of(space);
-      terrain.rules = setting_.rules;
-      const auto function = [&](const KernelShape& shape) {
-        constexpr std::array kinds{GpuKernel::islands_in_shared, GpuKernel::islands_in_shared,
-                                   GpuKernel::islands_in_global, GpuKernel::islands_on_grid};
-        return cuda::kernel_of(model_, kinds.at(static_cast<int>(shape.lodging)),
-                               cuda::islands_recipe(shape, terrain));
-      };
-      GpuJob job{{function, cuda::argument_of(model_), model_.constants, !model_.compiled,
-                  cuda::crew_for(model_, search_.plan.population)},
-                 cuda::value_bytes(precision),
-                 sizeof(double),
-                 precision,
-                 {.lowers = space.lowers, .uppers = space.uppers, .rules = setting_.rules}};
-      job.keeps = setting_.options.checkpoint.has_value();
-      job.terrain.loci = std::span(space.loci).first(terrain.coding.count);
-      job.terrain.choices = space.choices;
-      if (!setting_.starts.empty()) {
-        job.terrain.start = setting_.starts.front().genes;
+      backend_ = fleet_ != nullptr ? fleet_->gpu_islands(search_) : nullptr;
+      if (!backend_) {
+        backend_ = make_gpu_islands(search_, fused_job(setting_, model_, search_.plan), run_);
       }
-      backend_ = make_gpu_islands(search_, job, run_);
       lockstep_ = std::make_unique<Lockstep>(search_, *backend_);
     }
     return *lockstep_;
@@ -137,6 +119,7 @@ class FusedIslands final : public Campaign {
   const Setting& setting_;
   GpuModel model_;
   Run& run_;
+  Fleet* fleet_;
   Search search_;
   std::unique_ptr<GpuBackend> backend_;
   std::unique_ptr<Lockstep> lockstep_;
@@ -146,8 +129,34 @@ class FusedIslands final : public Campaign {
 }  // namespace
 
 std::unique_ptr<Campaign> make_fused_islands(const Setting& setting, const GpuModel& model,
-                                             const Limits& limits, Run& run) {
-  return std::make_unique<FusedIslands>(setting, model, limits, run);
+                                             const Limits& limits, Run& run, Fleet* fleet) {
+  return std::make_unique<FusedIslands>(setting, model, limits, run, fleet);
+}
+
+GpuJob fused_job(const Setting& setting, const GpuModel& model, const kernel::Plan& plan) {
+  const Space& space = setting.space;
+  const Precision precision = setting.options.precision;
+  kernel::Terrain terrain = terrain_of(space);
+  terrain.rules = setting.rules;
+  const auto function = [&model, terrain](const KernelShape& shape) {
+    constexpr std::array kinds{GpuKernel::islands_in_shared, GpuKernel::islands_in_shared,
+                               GpuKernel::islands_in_global, GpuKernel::islands_on_grid};
+    return cuda::kernel_of(model, kinds.at(static_cast<int>(shape.lodging)),
+                           cuda::islands_recipe(shape, terrain));
+  };
+  GpuJob job{{function, cuda::argument_of(model), model.constants, !model.compiled,
+              cuda::crew_for(model, plan.population)},
+             cuda::value_bytes(precision),
+             sizeof(double),
+             precision,
+             {.lowers = space.lowers, .uppers = space.uppers, .rules = setting.rules}};
+  job.keeps = setting.options.checkpoint.has_value();
+  job.terrain.loci = std::span(space.loci).first(terrain.coding.count);
+  job.terrain.choices = space.choices;
+  if (!setting.starts.empty()) {
+    job.terrain.start = setting.starts.front().genes;
+  }
+  return job;
 }
 
 }  // namespace skerry::detail

@@ -57,6 +57,14 @@ Job::Job(const Problem& its_problem, const OptimizeOptions& its_options)
   }
 }
 
+bool Job::mixes() const {
+  return options.algorithm == Algorithm::automatic && problem.goals().objectives == 1;
+}
+
+std::unique_ptr<Policy> Job::policy() const {
+  return mixes() ? make_portfolio(setting) : make_alike(setting);
+}
+
 std::unique_ptr<Archipelago> Job::archipelago(std::optional<Evaluator> evaluator, u64 reserve) {
   Limits own = limits;
   own.evaluations -= reserve;
@@ -68,12 +76,10 @@ std::unique_ptr<Archipelago> Job::archipelago(std::optional<Evaluator> evaluator
                                              : std::span(problem.starts),
                                          nullptr, own, run, std::move(evaluator));
   }
-  const bool mixes = options.algorithm == Algorithm::automatic && problem.goals().objectives == 1;
   own.generation_size =
-      mixes ? usual_population(problem, options) * options.islands.value_or(1) : 0;
-  return std::make_unique<Archipelago>(setting, problem.starts,
-                                       mixes ? make_portfolio(setting) : make_alike(setting), own,
-                                       run, std::move(evaluator));
+      mixes() ? usual_population(problem, options) * options.islands.value_or(1) : 0;
+  return std::make_unique<Archipelago>(setting, problem.starts, policy(), own, run,
+                                       std::move(evaluator), fleet);
 }
 
 OptimizeResult Job::result(const Summary& summary, std::vector<Candidate> found,

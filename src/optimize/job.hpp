@@ -14,6 +14,7 @@ namespace skerry::detail {
 struct Job {
   Job(const Problem& its_problem, const OptimizeOptions& its_options);
 
+  [[nodiscard]] std::unique_ptr<Policy> policy() const;
   /// `reserve` evaluations are held back.
   [[nodiscard]] std::unique_ptr<Archipelago> archipelago(std::optional<Evaluator> evaluator,
                                                          u64 reserve = 0);
@@ -31,9 +32,16 @@ struct Job {
   Setting setting;
   Limits limits;
   Run run;
+  Fleet* fleet = nullptr;  ///< Other processes that work for it, if there are any.
 
  private:
+  /// Whether its islands run unlike algorithms.
+  [[nodiscard]] bool mixes() const;
+
   Start only_point_;  ///< Of a problem whose variables are all fixed.
 };
+
+/// `skerry::optimize`, for a problem that has a model.
+OptimizeResult optimize(Job& job);
 
 }  // namespace skerry::detail

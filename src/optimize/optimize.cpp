@@ -72,7 +72,12 @@ OptimizeResult optimize(const Problem& problem, const OptimizeOptions& options) 
     throw Error("the problem has no function: give it one, or ask and tell with an Optimizer");
   }
   Job job(problem, options);
-  auto saved = open_checkpoint(problem, options);
+  return optimize(job);
+}
+
+OptimizeResult detail::optimize(Job& job) {
+  const OptimizeOptions& options = job.options;
+  auto saved = open_checkpoint(job.problem, options);
   const Venue venue = choose_venue(job, saved);
   const u64 allowance = polishing_allowance(job);
   u64 spent = 0;

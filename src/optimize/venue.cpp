@@ -115,8 +115,9 @@ std::unique_ptr<Campaign> open_campaign(Job& job, Venue venue, u64 reserve, u64&
                : cuda::make_array_islands(job.setting, *arrays, plan_search(job.setting, limits),
                                           job.run);
   }
-  const auto make = problem.goals().objectives > 1 ? cuda::make_nsga2 : make_fused_islands;
-  return make(job.setting, *on_gpu, limits, job.run);
+  return problem.goals().objectives > 1
+             ? cuda::make_nsga2(job.setting, *on_gpu, limits, job.run)
+             : make_fused_islands(job.setting, *on_gpu, limits, job.run, job.fleet);
 }
 
 }  // namespace skerry::detail

@@ -8,6 +8,7 @@
 #include "cosine.cuh"
 #include "grid.cuh"
 #include "launch.hpp"
+#include "share.hpp"
 
 namespace skerry::cuda {
 
@@ -26,7 +27,8 @@ __device__ __forceinline__ void copy_population(const Colony& colony, Gene* gene
 /// `Widest` is the longest genome, for `Lodging::registers`.
 template <class Gene, class Value, Lodging lodging, int Widest = 1, class Species>
 __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kernel::World& world,
-                                            const Launch& launch, Species species) {
+                                            const Launch& launch, Species species,
+                                            Share share = {}) {
   using kernel::u64;
   using Team = Block<Value, lodging != Lodging::global>;
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): CUDA's way to name dynamic shared memory.
@@ -46,13 +48,15 @@ __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kern
     }
   };
 
-  const int islands = plan.all_islands();
-  const bool stays = static_cast<int>(gridDim.x) == islands;  // It keeps one island throughout.
+  const int first = share.first + static_cast<int>(blockIdx.x);
+  const int end = share.end > 0 ? share.end : plan.all_islands();
+  // Whether the block keeps one island throughout.
+  const bool stays = static_cast<int>(gridDim.x) == end - share.first;
   const bool kept = world.genes != nullptr;
   const u64 last = launch.first_epoch + launch.epochs - 1;
   GridBarrier grid{launch.arrivals, 0};
   for (u64 epoch = launch.first_epoch; epoch <= last; ++epoch) {
-    for (auto id = static_cast<int>(blockIdx.x); id < islands; id += static_cast<int>(gridDim.x)) {
+    for (int id = first; id < end; id += static_cast<int>(gridDim.x)) {
       kernel::Colony<Team, Gene, decltype(brood())> colony(plan, world, id, memory, room, brood());
       if ((epoch > 0 || plan.first_generation > 0) && (!stays || epoch == launch.first_epoch)) {
         copy_population(colony, colony.genes, colony.fitness, colony.home_genes(),
@@ -74,6 +78,12 @@ __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kern
     if (epoch < last) {
       grid.sync();
       if (plan.judged && world.verdict->stops()) {
+        if (kept && stays) {
+          kernel::Colony<Team, Gene, decltype(brood())> colony(plan, world, first, memory, room,
+                                                               brood());
+          copy_population(colony, colony.home_genes(), colony.home_fitness(), colony.genes,
+                          colony.fitness);
+        }
         return;
       }
     }
@@ -83,16 +93,17 @@ __device__ __forceinline__ void run_islands(const kernel::Plan& plan, const kern
 /// The same loop, for islands that stay at home in global memory and each take the whole GPU.
 template <class Value, class Species>
 __device__ __forceinline__ void run_on_grid(const kernel::Plan& plan, const kernel::World& world,
-                                            const Launch& launch, Species species) {
+                                            const Launch& launch, Species species, Share share) {
   using Team = Grid<Value>;
   using Brood = kernel::MemoryBrood<Value, Value>;
   const kernel::Workspace room = workspace_for(plan, Lodging::grid, sizeof(Value), sizeof(Value));
   const Brood brood{kernel::at_byte<Value>(launch.workspaces, room.brood_genes),
                     kernel::at_byte<Value>(launch.workspaces, room.brood_fitness), plan.stride()};
+  const int end = share.end > 0 ? share.end : plan.all_islands();
   Team::assemble(launch.arrivals);
   for (kernel::u64 epoch = launch.first_epoch; epoch < launch.first_epoch + launch.epochs;
        ++epoch) {
-    for (int id = 0; id < plan.all_islands(); ++id) {
+    for (int id = share.first; id < end; ++id) {
       kernel::Colony<Team, Value, Brood> colony(plan, world, id, launch.workspaces, room, brood);
       colony.work_at_home();
       kernel::run_epoch(colony, species, epoch, [] { return false; });

@@ -101,13 +101,13 @@ __device__ __forceinline__ void optimize_on_islands(const kernel::Plan& plan,
                                                     const kernel::World& world,
                                                     const Launch& launch,
                                                     const kernel::Terrain& terrain,
-                                                    const Model& model) {
+                                                    const Model& model, Share share = {}) {
   const ModelScorer<Model> scorer{model, terrain, launch.crew};
   const kernel::Reals<ModelScorer<Model>> species{terrain, scorer, 0};
   if constexpr (lodging == Lodging::grid) {
-    run_on_grid<Value>(plan, world, launch, species);
+    run_on_grid<Value>(plan, world, launch, species, share);
   } else {
-    run_islands<Value, Value, lodging, Widest>(plan, world, launch, species);
+    run_islands<Value, Value, lodging, Widest>(plan, world, launch, species, share);
   }
 }
 
