@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "io/descriptor.hpp"
+#include "io/nursery.hpp"
 #include "io/warden.hpp"
 #include "skerry/error.hpp"
 
@@ -57,6 +58,20 @@ std::size_t read_some(int file, std::string& text) {
   return size;
 }
 
+pid_t fork_warden(const Charge& charge) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const pid_t warden = _Fork();
+  if (warden == 0) {
+    be_warden(charge);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  require(warden > 0);
+  return warden;
+}
+
 /// A program under its warden. Both are gone when this ends.
 class Process {
  public:
@@ -68,19 +83,15 @@ class Process {
     std::vector<char*> pointers(arguments.size() + 1);
     std::ranges::transform(arguments, pointers.begin(),
                            [](const std::string& text) { return const_cast<char*>(text.c_str()); });
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    warden_ = _Fork();
-    if (warden_ == 0) {
-      be_warden({pointers.data(),
-                 folder.c_str(),
-                 {given.get(), output_.theirs.get(), errors_.theirs.get()},
-                 lifeline_.theirs.get()});
+    const Charge charge{pointers.data(),
+                        folder.c_str(),
+                        {given.get(), output_.theirs.get(), errors_.theirs.get()},
+                        lifeline_.theirs.get()};
+    if (has_nursery()) {
+      require(hand_to_nursery(charge));
+    } else {
+      warden_ = fork_warden(charge);
     }
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
-    require(warden_ > 0);
     for (Channel* channel : {&output_, &errors_, &lifeline_}) {
       channel->theirs.close();
     }
@@ -90,7 +101,12 @@ class Process {
 
   ~Process() {
     shutdown(lifeline_.ours.get(), SHUT_WR);
-    TEMP_FAILURE_RETRY(waitpid(warden_, nullptr, 0));
+    if (warden_ > 0) {
+      TEMP_FAILURE_RETRY(waitpid(warden_, nullptr, 0));
+    } else {
+      for (std::string rest; read_some(lifeline_.ours.get(), rest) > 0;) {
+      }
+    }
   }
 
   /// Collects what it prints for a moment. True once it has ended and there is nothing more.

@@ -13,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include "io/nursery.hpp"
 #include "skerry/error.hpp"
 
 namespace skerry::ranks {
@@ -100,11 +101,10 @@ std::unique_ptr<mpi::Wire> join() {
   if (found == nullptr) {
     return nullptr;
   }
+  io::open_nursery(forget_launcher);
   try {
     const int ranks = number(found->ranks);
-    auto wire = ranks > 1 ? connect(ranks) : nullptr;
-    forget_launcher();
-    return wire;
+    return ranks > 1 ? connect(ranks) : nullptr;
   } catch (const Error&) {
     // If rank 0 has the same to say, the launcher ends the others before they repeat it.
     std::this_thread::sleep_for(std::chrono::seconds(number(found->rank) > 0 ? 5 : 0));

@@ -10,8 +10,8 @@ namespace skerry::ranks {
 /// This reads the environment alone.
 bool launched();
 
-/// Joins the other ranks, or gives null if there are none. It then takes the launcher's variables
-/// out of the environment, lest an outside program take itself for one of these ranks.
+/// Joins the other ranks, or gives null if there are none. Outside programs then start without the
+/// launcher's variables, lest one take itself for a rank. Call it before any thread is started.
 std::unique_ptr<mpi::Wire> join();
 
 }  // namespace skerry::ranks
