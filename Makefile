@@ -25,7 +25,7 @@ check: test lint
 
 bench: all
 	build/venv/bin/pip install --quiet -r bench/requirements.txt
-	build/venv/bin/python bench/run.py
+	PYTHONPATH=build/python build/venv/bin/python bench/run.py
 
 wheel: python
 	scripts/wheel.sh build/dist

@@ -4,10 +4,11 @@ import statistics
 from collections.abc import Callable
 from typing import Any
 
-import skerry
 import torch
 from accelerator import RASTRIGIN, evox_de, evox_rate, evox_zdt1
 from harness import Bench, heading, rates_row, timed
+
+import skerry
 
 ISLAND = 128
 

@@ -21,6 +21,10 @@ MODULES = {
     "fronts": ["front_speed", "hypervolume"],
     "accelerator": ["gpu_de", "gpu_wide", "gpu_nsga2"],
     "ranks": ["ranks", "gpu_ranks"],
+    "package": [
+        f"python_{name}"
+        for name in ("overhead", "vectorised", "formula", "import", "workers", "memory", "defaults")
+    ],
     "bbob": ["bbob"],
     "target": ["to_target"],
 }

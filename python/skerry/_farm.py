@@ -35,7 +35,9 @@ class _Farm:
         self._task = partial(_evaluate, callees)
         self._seconds_each = 0.0 if callees[0].vectorized else math.inf
 
-    def __call__(self, points: Array, results: Array, done: Array) -> None:
+    def __call__(
+        self, points: Array, results: Array, done: Array, halted: Callable[[], bool]
+    ) -> None:
         todo = np.flatnonzero(done == 0)
         if todo.size == 0:
             return
@@ -44,29 +46,34 @@ class _Farm:
         shares = np.array_split(todo, min(tasks, todo.size))
         seconds = 0.0
 
-        def keep(share: Any, reply: tuple[Array, float]) -> None:
+        def keep(share: Any, reply: tuple[Array, float]) -> bool:
+            """Returns whether to go on."""
             nonlocal seconds
             results[share] = reply[0]
             done[share] = 1
             seconds += reply[1]
+            return not halted()
 
         if hasattr(self._pool, "submit"):
             self._submit(points, shares, keep)
         else:
             replies = self._pool(self._task, [points[share] for share in shares])
             for share, reply in zip(shares, replies, strict=True):
-                keep(share, reply)
+                if not keep(share, reply):
+                    break
         if self._seconds_each > 0:
             self._seconds_each = seconds / todo.size
 
-    def _submit(self, points: Array, shares: list[Any], keep: Callable[[Any, Any], None]) -> None:
+    def _submit(self, points: Array, shares: list[Any], keep: Callable[[Any, Any], bool]) -> None:
         pending: dict[Any, Any] = {}
         try:
             for share in shares:
                 pending[self._pool.submit(self._task, points[share])] = share
             for future, share in list(pending.items()):
-                keep(share, future.result())
+                reply = future.result()
                 del pending[future]
+                if not keep(share, reply):
+                    break
         finally:
             for future, share in pending.items():
                 if not future.cancel() and future.done() and future.exception() is None:

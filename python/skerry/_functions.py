@@ -1,8 +1,12 @@
 """Hands the caller's functions to the engine, each by the quickest way that it allows."""
 
+import zlib
 from collections.abc import Callable
 from functools import partial
+from numbers import Real
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from . import _core
 from ._callee import Callee
@@ -10,7 +14,7 @@ from ._constraints import Constraint, Limit
 from ._native import native_of
 from ._types import Array
 
-Farm = Callable[[list[Callee]], Callable[[Array, Array, Array], None]]
+Farm = Callable[[list[Callee]], Callable[[Array, Array, Array, Callable[[], bool]], None]]
 
 
 class Source(NamedTuple):
@@ -21,9 +25,17 @@ class Source(NamedTuple):
     python: bool = False
 
 
-def _name_of(function: Any) -> str:
-    named = function.func if isinstance(function, partial) else function
-    return getattr(named, "__qualname__", type(named).__qualname__)
+def _digest(value: Any) -> str:
+    """What a checkpoint can tell of a function or an argument, the same in every process."""
+    if isinstance(value, partial):
+        return _digest([value.func, value.args, sorted(value.keywords.items())])
+    if isinstance(value, list | tuple):
+        return f"({' '.join(map(_digest, value))})"
+    if isinstance(value, Real | str):
+        return str(value)
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        return f"{value.shape}{zlib.crc32(value.tobytes())}"
+    return getattr(value, "__qualname__", type(value).__qualname__)
 
 
 class Functions:
@@ -32,14 +44,14 @@ class Functions:
         self.core = _core.Functions(call)
         self.member: tuple[int, ...] = ()
         self.callees: list[Callee] = []
-        self.names: list[str] = []
+        self._given: list[Any] = []
         self._vectorized = vectorized
         self._probe = probe
         self._outputs: list[tuple[Source, Limit]] = []
 
     def add(self, role: str, function: Any, args: tuple[Any, ...], width: int | None) -> Source:
         if native := native_of(function):
-            self.names.append(_name_of(function))
+            self._given.append(function)
             if args or self.member:
                 raise TypeError(
                     f"{role} is compiled, so it takes neither args nor a member's number"
@@ -55,7 +67,7 @@ class Functions:
     def _callee_of(self, role: str, function: Any, args: tuple[Any, ...], width: int) -> Callee:
         if not callable(function):
             raise TypeError(f"{role} is {function!r:.60}, but it must be a function or a formula")
-        self.names.append(_name_of(function))
+        self._given.append((function, args))
         return Callee(role, function, args, self._vectorized, width)
 
     def add_formulas(self, problem: _core.Problem) -> Source:
@@ -73,8 +85,11 @@ class Functions:
     def output(self, source: Source, limit: Limit) -> None:
         self._outputs.append((source, limit))
 
-    def serve(self, problem: _core.Problem, farm: Farm | None) -> None:
-        problem.set_functions(self.finish(farm), " ".join(self.names))
+    def identity(self) -> str:
+        return _digest(self._given)
+
+    def serve(self, problem: _core.Problem, farm: Farm | None, identity: str) -> None:
+        problem.set_functions(self.finish(farm), identity)
 
     def finish(self, farm: Farm | None = None) -> _core.Functions:
         """`farm` makes one function that runs all the Python ones elsewhere."""

@@ -156,7 +156,7 @@ class GpuFunctions(Functions):
         self._matrices[source.first] = constraint.matrix
         return [(source, limit) for limit in constraint.limits(source.width)]
 
-    def serve(self, problem: _core.Problem, farm: Farm | None) -> None:
+    def serve(self, problem: _core.Problem, farm: Farm | None, identity: str) -> None:
         if farm is not None:
             raise Error("functions of GPU arrays run in this process, with no executor or workers")
         for (number, _, _), (result, sign, bound, _) in self._outputs:
@@ -165,4 +165,4 @@ class GpuFunctions(Functions):
             self._engine.add_output(number, first, sign * weights, -sign * bound)
         if problem.goals[0] == 1 and not self._costly and self._options.get("algorithm") is None:
             self._options["algorithm"] = "de"  # It keeps its populations on the GPU.
-        self._engine.serve(problem, " ".join(self.names))
+        self._engine.serve(problem, identity)

@@ -46,10 +46,10 @@ def native_of(function: Any) -> Native | None:
         address, data = _core.open_capsule(tuple.__getitem__(function, 0))
         return Native(address, _form_of(function.signature), data)
     pointer = function.ctypes if hasattr(function, "native_name") else function
-    if not isinstance(pointer, ctypes._CFuncPtr):
+    if not isinstance(pointer, ctypes._CFuncPtr):  # type: ignore[attr-defined]
         return None
     result, *parameters = (
-        _C_NAMES.get(kind, getattr(kind, "__name__", "void"))  # type: ignore[arg-type]
+        _C_NAMES.get(kind, getattr(kind, "__name__", "void"))
         for kind in (pointer.restype, *(pointer.argtypes or ()))
     )
     form = _form_of(f"{result} ({', '.join(parameters)})")

@@ -77,9 +77,8 @@ def minimize(
         With `x`, `fun`, `success`, `message`, `nfev` and `nit`. An exception or Ctrl-C during the
         search carries the best so far as its `result`.
     """
-    init = options.get("init")
-    task = Task(fun, bounds, args, x0, init, constraints, integrality, vectorized, parameters, 1)
-    result = _search(task, False, callback, disp, executor, workers, costly, options)
+    task = Task(fun, bounds, args, x0, constraints, integrality, vectorized, parameters, options, 1)
+    result = _search(task, False, callback, disp, executor, workers, costly)
     return cast(OptimizeResult, result)
 
 
@@ -121,13 +120,10 @@ def pareto(
         With a row of `x` and of `fun` for each point. `knee` is the row that gives up least of one
         objective for another.
     """
-    init = options.get("init")
     task = Task(
-        fun, bounds, args, x0, init, constraints, integrality, vectorized, parameters, objectives
+        fun, bounds, args, x0, constraints, integrality, vectorized, parameters, options, objectives
     )
-    return cast(
-        ParetoResult, _search(task, True, callback, disp, executor, workers, costly, options)
-    )
+    return cast(ParetoResult, _search(task, True, callback, disp, executor, workers, costly))
 
 
 def _search(
@@ -138,7 +134,6 @@ def _search(
     executor: Executor | None,
     workers: Any,
     costly: bool,
-    given: Mapping[str, Any],
 ) -> Any:
     call = _core.Call()
     to_result = partial(result_of, named=task.named, front=front)
@@ -154,7 +149,7 @@ def _search(
 
             farm = stack.enter_context(farm_of(executor, workers))
         kind: Callable[..., Functions] = Functions
-        given = dict(given)
+        given = dict(task.options)
         if (xp := given.pop("xp", None)) is not None or given.get("device") == "cuda":
             from ._gpu_arrays import GpuFunctions
 

@@ -69,7 +69,7 @@ class Optimizer:
         return points
 
     def tell(self, values: Any, constraints: Any = None) -> None:
-        """Takes each point's objective, or its row of them, in the order of `ask`. NaN is a failure.
+        """Takes each point's objective, or its row of them, in `ask`'s order. NaN is a failure.
 
         A point's row of `constraints` has the inequalities, each to be at most 0, and then the
         equalities.

@@ -42,11 +42,11 @@ class Task:
     bounds: Any
     args: Any
     x0: Any
-    init: Any
     constraints: Any
     integrality: Any
     vectorized: bool
     parameters: Mapping[str, Any] | None
+    options: Mapping[str, Any]
     objectives: int | None  # None where only a call of `fun` can tell.
 
     def __post_init__(self) -> None:
@@ -54,6 +54,7 @@ class Task:
         self.args = tuple(self.args) if isinstance(self.args, list | tuple) else (self.args,)
         self.funs = list(self.fun) if type(self.fun) in (list, tuple) else [self.fun]
         self.named = self.bounds is None or isinstance(self.bounds, Mapping)
+        self.init = self.options.get("init")
         self.probes = 0
         self.has_functions = False
         self.has_python = False
@@ -91,7 +92,9 @@ class Task:
             )
             formulas = variables.problem(**keys, parameters=self.parameters) if keys else None
             self._connect(problem, functions, formulas, others)
-            functions.serve(problem, farm)
+            functions.serve(
+                problem, farm, functions.identity() if self.options.get("checkpoint") else ""
+            )
             self.has_functions = True
             self.has_python = bool(functions.callees)
         problem.add_starts(starts)

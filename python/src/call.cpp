@@ -14,7 +14,9 @@ void check_signals() {
 
 void Call::run(const Task& work) {
   caller_ = std::this_thread::get_id();
-  const nb::gil_scoped_release release;
+  const std::vector<nb::object> kept = std::move(kept_);
+  WithoutGil released;
+  released_ = &released;
   evaluates_python ? work() : attend(work);
 }
 
@@ -63,17 +65,14 @@ void Call::attempt(const Task& task) {
   if (interrupt) {
     return;
   }
-  const nb::gil_scoped_acquire acquire;
-  if (!acquire) {
-    interrupt = true;  // The interpreter is shutting down.
-    return;
-  }
-  try {
-    task();
-  } catch (const nb::python_error& error) {
-    error_ = nb::borrow(error.value());
-    interrupt = true;
-  }
+  released_->briefly_with([&] {
+    try {
+      unless_exiting(std::cref(task));
+    } catch (const nb::python_error& error) {
+      error_ = nb::borrow(error.value());
+      interrupt = true;
+    }
+  });
 }
 
 nb::object Call::take_error() { return error_.is_valid() ? std::move(error_) : nb::none(); }

@@ -6,8 +6,9 @@
 #include <functional>
 #include <mutex>
 #include <thread>
+#include <vector>
 
-#include "module.hpp"
+#include "gil.hpp"
 
 namespace skerry::python {
 
@@ -16,6 +17,10 @@ namespace skerry::python {
 class Call {
  public:
   using Task = std::function<void()>;
+
+  /// Owns an object until `run` ends. A traceback may hold the call for longer, and the collector
+  /// could not see a cycle that led through it.
+  nb::handle keep(nb::object object) { return kept_.emplace_back(std::move(object)); }
 
   /// Does `work` with the GIL released.
   void run(const Task& work);
@@ -34,6 +39,8 @@ class Call {
   void attend(const Task& work);
 
   std::thread::id caller_;
+  WithoutGil* released_ = nullptr;
+  std::vector<nb::object> kept_;
   nb::object error_;
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -140,7 +140,7 @@ void Functions::evaluate(const Points& points, double* out, std::span<char> done
   if (pythons_.empty()) {
     std::ranges::fill(done, 1);
   } else if (pythons_.front().manner == Manner::farmed) {
-    call_.in_python([&] { call_farm(points, results, done); });
+    call_.in_python([&] { call_farm(points, results, done, run); });
   } else {
     call_.in_python([&] {
       call_together(points, results);

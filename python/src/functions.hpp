@@ -37,7 +37,7 @@ class Functions {
   enum class Manner : unsigned char {
     each,      ///< f(x, *args), for a point.
     together,  ///< f(x, *args), with a column for each point.
-    farmed,    ///< f(x, results, done), with a row for each point. It fills in the other two.
+    farmed,    ///< f(x, results, done, halted), with a row of x for each point.
   };
 
   explicit Functions(Call& call) : call_(call) {}
@@ -71,12 +71,12 @@ class Functions {
     double* operator[](int result) { return numbers.data() + result * count; }
   };
   struct Python {
-    nb::object function;
-    nb::tuple args;
+    nb::handle function;
+    nb::handle args;
     int first;
     int width;
     Manner manner;
-    nb::object coerce;
+    nb::handle coerce;
 
     [[nodiscard]] nb::object operator()(nb::handle x, const Points& points) const;
     void store_one(nb::handle value, Results& results, int i) const;
@@ -92,7 +92,8 @@ class Functions {
   void call_together(const Points& points, Results& results) const;
   void call_each(const Points& points, Results& results, std::span<char> done,
                  const detail::Run* run) const;
-  void call_farm(const Points& points, Results& results, std::span<char> done) const;
+  void call_farm(const Points& points, Results& results, std::span<char> done,
+                 const detail::Run* run) const;
 
   Call& call_;
   int results_ = 0;

@@ -29,7 +29,7 @@ nb::object parse_game(const nb::bytes& bytes, const std::filesystem::path& name)
   std::optional<FiniteGame> finite;
   std::optional<Game> game;
   {
-    const nb::gil_scoped_release release;
+    const WithoutGil release;
     finite = FiniteGame::recognise(text, name);
     if (!finite) {
       game = Game::parse(std::move(text), name);

@@ -169,7 +169,7 @@ class GpuFunctions {
   }
 
   int add_python(nb::object caller, int width) {
-    return add({[&call = call_, caller = std::move(caller), width](const Loan& x) {
+    return add({[&call = call_, caller = call_.keep(std::move(caller)), width](const Loan& x) {
       std::optional<cuda::ArrayView> view;
       call.in_python([&] { view = result_of(caller, x, width); });
       return view;

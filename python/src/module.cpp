@@ -9,6 +9,7 @@
 
 NB_MODULE(_core, module) {
   using namespace skerry::python;
+  nb::set_leak_warnings(false);  // A daemon thread may still be searching at the end.
   const nb::exception<skerry::Error> error(module, "Error", PyExc_ValueError);
   error.attr("__module__") = "skerry";
   error.attr("__doc__") = "A problem, a setting or a device that skerry cannot work with.";

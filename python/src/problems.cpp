@@ -17,10 +17,6 @@ namespace {
 using detail::ProblemFile;
 using detail::Trials;
 
-/// Python is slow, and is often the way to something slower, so a search that stops by itself is
-/// as sparing as it would be if each evaluation took this long.
-constexpr double python_nanoseconds = 1e5;
-
 class PythonModel final : public detail::BatchModel {
  public:
   PythonModel(const Functions& functions, int size, std::string name)
@@ -31,7 +27,11 @@ class PythonModel final : public detail::BatchModel {
     functions_.evaluate({trials.values, trials.stride, trials.count, size_}, trials.outputs, done,
                         &run);
   }
-  [[nodiscard]] std::optional<double> nanoseconds() const override { return python_nanoseconds; }
+  /// Python is slow, and is often the way to something slower. A search that stops by itself waits
+  /// for a second's worth of evaluations, so this sets how many that is.
+  [[nodiscard]] std::optional<double> nanoseconds() const override {
+    return 1e9 / (4000 + 1000.0 * size_);
+  }
   [[nodiscard]] std::string identity() const override { return name_ + functions_.identity(); }
 
  private:
@@ -126,8 +126,8 @@ nb::list variables_of(const ProblemFile& file) {
 
 void bind_problems(nb::module_& module) {
   nb::class_<ProblemFile>(module, "Problem")
-      .def_static("read", &ProblemFile::read, nb::call_guard<nb::gil_scoped_release>())
-      .def_static("parse", &ProblemFile::parse, nb::call_guard<nb::gil_scoped_release>())
+      .def_static("read", &ProblemFile::read, nb::call_guard<WithoutGil>())
+      .def_static("parse", &ProblemFile::parse, nb::call_guard<WithoutGil>())
       .def_static(
           "of_box",
           [](nb::handle box) { return ProblemFile{Problem(variables_in(box, 0)), {}, {}, {}}; })

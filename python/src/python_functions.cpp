@@ -33,18 +33,20 @@ void fill_with_points(const Numbers& array, const Points& points) {
 int Functions::add_python(nb::object function, nb::tuple args, int width, Manner manner,
                           nb::object coerce) {
   call_.evaluates_python = true;
-  pythons_.push_back(
-      {std::move(function), std::move(args), results_, width, manner, std::move(coerce)});
+  pythons_.push_back({call_.keep(std::move(function)), call_.keep(std::move(args)), results_, width,
+                      manner, call_.keep(std::move(coerce))});
   return std::exchange(results_, results_ + width);
 }
 
 nb::object Functions::Python::operator()(nb::handle x, const Points& points) const {
   // A function written in C would not look for itself.
   check_signals();
-  if (points.member) {
-    return function(x, *points.member, *args);
-  }
-  return args.size() == 0 ? function(x) : function(x, *args);
+  return unless_exiting([&] {
+    if (points.member) {
+      return function(x, *points.member, *args);
+    }
+    return PyTuple_Size(args.ptr()) == 0 ? function(x) : function(x, *args);
+  });
 }
 
 void Functions::Python::store_one(nb::handle value, Results& results, int i) const {
@@ -125,7 +127,8 @@ void Functions::call_each(const Points& points, Results& results, std::span<char
   }
 }
 
-void Functions::call_farm(const Points& points, Results& results, std::span<char> done) const {
+void Functions::call_farm(const Points& points, Results& results, std::span<char> done,
+                          const detail::Run* run) const {
   const Python& farm = pythons_.front();
   const Numbers x = Numbers::empty(points.count, points.size());
   const Numbers given = Numbers::empty(points.count, farm.width);
@@ -142,7 +145,8 @@ void Functions::call_farm(const Points& points, Results& results, std::span<char
     }
   };
   try {
-    farm.function(x.array(), given.array(), nb::object(finished.array()[0]));
+    farm.function(x.array(), given.array(), nb::object(finished.array()[0]),
+                  nb::cpp_function([run] { return run->must_halt(); }));
   } catch (const nb::python_error&) {
     collect();
     throw;

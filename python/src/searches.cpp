@@ -134,7 +134,7 @@ class AskTell {
  private:
   template <class F>
   std::invoke_result_t<F> alone(F work) {
-    const nb::gil_scoped_release release;
+    const WithoutGil release;
     const std::scoped_lock lock(mutex_);
     return work();
   }

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import skerry
 from scipy.optimize import LinearConstraint, NonlinearConstraint
+
+import skerry
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
