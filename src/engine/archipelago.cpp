@@ -133,6 +133,38 @@ void Archipelago::take_stock() {
   }
 }
 
+u64 Archipelago::credit() {
+  u64 total = 0;
+  for (const Isle& isle : active()) {
+    total += isle.credit;
+  }
+  return total;
+}
+
+u64 Archipelago::choose_batch() {
+  const u64 left = limits_.evaluations - evaluations_;
+  if (pooled_.empty()) {
+    return left;
+  }
+  const u64 threads = fleet_ != nullptr ? fleet_->threads() : run_.workers();
+  const bool ends_whole = credit() <= left && limits_.target == -lost && fittest().exists();
+  if (!ends_whole || threads == 1 || !evaluator_ || !evaluator_->is_dear()) {
+    // Those who are behind go first, so that a limit falls at the same place after any pause.
+    const u64 turn = std::ranges::min(pooled_, {}, &Isle::turn)->turn;
+    std::erase_if(pooled_, [&](const Isle* isle) { return isle->turn > turn; });
+    return left;
+  }
+  // No limit falls in this epoch, so any order gives the same bits. Those with the most turns to
+  // come go first, and the others' work is spread over those turns, to keep every thread busy.
+  const auto turns = [](const Isle* isle) { return isle->credit / isle->brood.count; };
+  std::ranges::stable_sort(pooled_, std::greater(), turns);
+  u64 work = 0;
+  for (const Isle* isle : pooled_) {
+    work += turns(isle) * isle->brood.count;
+  }
+  return kernel::round_up(work / turns(pooled_.front()), threads);
+}
+
 Pool& Archipelago::ask() {
   while (!stop_ && pool_.count() == 0) {
     pooled_.clear();
@@ -141,12 +173,8 @@ Pool& Archipelago::ask() {
         pooled_.push_back(&isle);
       }
     }
-    // Those who are behind go first, so that a limit falls at the same place after any pause.
-    if (!pooled_.empty()) {
-      const u64 turn = std::ranges::min(pooled_, {}, &Isle::turn)->turn;
-      std::erase_if(pooled_, [&](const Isle* isle) { return isle->turn > turn; });
-    }
-    pool_.gather(pooled_, limits_.evaluations - evaluations_);
+    const u64 most = choose_batch();
+    pool_.gather(pooled_, most);
     if (pool_.count() == 0) {
       tell();
     }
@@ -183,15 +211,12 @@ void Archipelago::advance(u64 /*epochs*/) {
     return;
   }
   Evaluator& evaluator = *evaluator_;
-  u64 credit = 0;
-  bool part_way = false;
-  for (const Isle& isle : active()) {
-    credit += isle.credit;
-    part_way = part_way || !isle.known.empty();
-  }
-  const bool unhindered = !part_way && credit > 0 && credit <= limits_.evaluations - evaluations_;
+  const u64 work = credit();
+  const bool unhindered =
+      work > 0 && work <= limits_.evaluations - evaluations_ &&
+      std::ranges::all_of(active(), [](const Isle& isle) { return isle.known.empty(); });
   if (unhindered && fleet_ != nullptr && !outposts_) {
-    outposts_ = fleet_->settle(active(), evaluator, credit);
+    outposts_ = fleet_->settle(active(), evaluator, work);
   }
   if (unhindered && (outposts_ || evaluator.is_quick())) {
     evaluations_ += outposts_ ? outposts_->spend(stint(), evaluator)

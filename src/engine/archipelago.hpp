@@ -61,6 +61,9 @@ class Archipelago final : public Campaign {
   void found();
   /// Closes the epoch if it is over, and looks at the rules.
   void take_stock();
+  [[nodiscard]] u64 credit();
+  /// Chooses among the islands that are ready, and returns the most candidates to take of them.
+  u64 choose_batch();
   void run_pooled(Evaluator& evaluator);
 
   Setting& setting_;

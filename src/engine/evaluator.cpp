@@ -4,11 +4,14 @@
 #include <atomic>
 #include <utility>
 
+#include "engine/looping_model.hpp"
+
 namespace skerry::detail {
 namespace {
 
 constexpr double costly_nanoseconds = 1e9;
 constexpr double quick_nanoseconds = 2e3;
+constexpr double dear_nanoseconds = 1e5;
 constexpr double nanoseconds_per_share = 1e4;
 
 }  // namespace
@@ -26,6 +29,18 @@ double Evaluator::nanoseconds() const { return nanoseconds_.value_or(quick_nanos
 
 bool Evaluator::is_quick() const {
   return !on_gpu_ && whole_ == nullptr && nanoseconds() < quick_nanoseconds;
+}
+
+bool Evaluator::is_dear() const {
+  return !on_gpu_ && whole_ == nullptr && nanoseconds() > dear_nanoseconds;
+}
+
+int Evaluator::grain(int count, int workers) const {
+  const auto* looping = dynamic_cast<const LoopingModel*>(&model_);
+  const bool too_few = workers > 1 && count < 4 * model_.grain() * workers;
+  const bool singly = too_few && is_dear() && precision_ == Precision::f64 && looping != nullptr &&
+                      looping->evaluates_singly();
+  return singly ? 1 : model_.grain();
 }
 
 bool Evaluator::evaluate(const Trials<double>& trials, int first, int count) const {
@@ -62,10 +77,9 @@ bool Evaluator::everywhere(const Trials<double>& trials, std::span<char> done) {
     std::ranges::fill(done, finished ? 1 : 0);
     return finished;
   }
-  const int grain = model_.grain();
   const int share = kernel::round_up(
       static_cast<int>(std::min<double>(nanoseconds_per_share / nanoseconds(), trials.count)) + 1,
-      grain);
+      grain(trials.count, run_.workers()));
   const int shares = (trials.count + share - 1) / share;
   const bool timed = !done.empty() && !problem_.costly && !model_.nanoseconds();
   const int workers = std::min(shares, run_.workers());

@@ -23,6 +23,10 @@ class Evaluator {
   [[nodiscard]] double nanoseconds() const;
   /// Whether an island should evaluate its own broods, and not pool them with the others'.
   [[nodiscard]] bool is_quick() const;
+  /// Whether one candidate is work enough for a thread.
+  [[nodiscard]] bool is_dear() const;
+  /// When `workers` share `count` candidates, each should take a multiple of this.
+  [[nodiscard]] int grain(int count, int workers) const;
 
   /// Many threads may call this at once. Returns false if a halt left the work unfinished.
   [[nodiscard]] bool here(const Trials<double>& trials) const;

@@ -25,10 +25,13 @@ class Outposts {
   [[nodiscard]] virtual std::vector<Isle> fetch() const = 0;
 };
 
-/// Each of these declines, with false or null, work that is done sooner here.
+/// It declines, with false or null, work that is done sooner here.
 class Fleet {
  public:
   virtual ~Fleet() = default;
+
+  /// All of them, this process's too.
+  [[nodiscard]] virtual int threads() const = 0;
 
   /// As `Evaluator::everywhere`.
   virtual bool evaluate(const Evaluator& evaluator, const Trials<double>& trials,

@@ -15,8 +15,10 @@ bool Isle::ready() {
 
 void Isle::grade() {
   brood.grade();
-  if (brood.top() > best.fitness) {
+  // Of equals the first wins, in whatever order their outputs came.
+  if (brood.top() > best.fitness || best_is_new) {
     best = brood.candidate(brood.best());
+    best_is_new = true;
   }
 }
 
@@ -26,6 +28,7 @@ void Isle::tell() {
   strategy->tell(brood, generation++);
   ++turn;
   asked = false;
+  best_is_new = false;
   known.clear();
 }
 
@@ -42,6 +45,7 @@ void Isle::archive(Archive& archive) {
   archive("credit", credit);
   archive("spent", spent);
   archive("best", best);
+  archive("best_is_new", best_is_new);
 }
 
 void Ledger::archive(Archive& archive) {

@@ -32,6 +32,7 @@ struct Isle {
   u64 credit = 0;  ///< The evaluations that it may still ask for.
   u64 spent = 0;   ///< All that it has asked for.
   Candidate best;
+  bool best_is_new = false;  ///< It is from the brood that has yet to be told.
 };
 
 /// A search as its latest epoch left it.

@@ -22,7 +22,9 @@ void Pool::gather(std::span<Isle* const> isles, u64 limit) {
     if (isle->known.empty()) {
       isle->known.resize(brood.count);
       // Until it is known, a candidate is lost.
-      std::fill_n(brood.outputs[0], brood.count, std::numeric_limits<double>::quiet_NaN());
+      for (int j = 0; j < outputs_; ++j) {
+        std::fill_n(brood.outputs[j], brood.count, std::numeric_limits<double>::quiet_NaN());
+      }
     }
     for (int i = 0; i < brood.count && seats_.size() < limit; ++i) {
       if (isle->known[i] != 0) {

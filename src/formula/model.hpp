@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "engine/looping_model.hpp"
 #include "formula/lengthwise.hpp"
-#include "skerry/detail/model.hpp"
 
 namespace skerry::formula {
 
-class FormulaModel final : public detail::Model {
+class FormulaModel final : public detail::LoopingModel {
  public:
   /// `outputs` are in the order of a problem's goals.
   FormulaModel(Graph graph, std::span<const Id> outputs, std::string identity);
@@ -20,6 +20,7 @@ class FormulaModel final : public detail::Model {
   [[nodiscard]] std::vector<double> at(std::span<const double> values) const;
 
   [[nodiscard]] int grain() const override;
+  [[nodiscard]] bool evaluates_singly() const override { return lengthwise_.has_value(); }
   [[nodiscard]] std::optional<double> nanoseconds() const override;
   [[nodiscard]] std::optional<detail::GpuModel> gpu() const override;
   [[nodiscard]] std::string identity() const override { return identity_; }

@@ -28,7 +28,7 @@ void carry_rows(Packet& packet, Value* rows, int height, std::size_t stride, int
 }
 
 /// The candidates in a lot: an even share, or less where that is much work.
-int lot_size(const Berth& berth, const detail::Evaluator& evaluator, int count, int slots) {
+int lot_size(const detail::Evaluator& evaluator, int count, int slots) {
   const auto enough = [&](double nanoseconds) {
     return static_cast<int>(std::min<double>(nanoseconds / evaluator.nanoseconds(), count)) + 1;
   };
@@ -37,7 +37,7 @@ int lot_size(const Berth& berth, const detail::Evaluator& evaluator, int count, 
     return std::max(even, enough(nanoseconds_per_gpu_lot));
   }
   // A formula's widest block is two grains.
-  const int grain = berth.job.problem.model()->grain();
+  const int grain = evaluator.grain(count, slots);
   return std::clamp(even, enough(nanoseconds_per_lot / 10),
                     kernel::round_up(enough(nanoseconds_per_lot), grain > 1 ? 2 * grain : 1));
 }
@@ -133,7 +133,7 @@ bool farm_out(Berth& berth, Hands& hands, const detail::Evaluator& evaluator,
   const bool on_gpu = evaluator.device() == Device::cuda;
   const std::vector<int> slots = on_gpu ? std::vector(berth.threads.size(), 1) : berth.threads;
   const int all_slots = std::reduce(slots.begin(), slots.end());
-  const int size = lot_size(berth, evaluator, trials.count, all_slots);
+  const int size = lot_size(evaluator, trials.count, all_slots);
   if (evaluator.is_quick() || size >= trials.count) {
     return false;
   }

@@ -12,7 +12,7 @@ using namespace detail;
 /// An epoch that is shorter than this on one core is over before messages would be.
 constexpr double nanoseconds_to_repay_a_round = 5e4;
 /// Evaluations dearer than this are better shared out by themselves, which evens the load.
-constexpr double dear_nanoseconds = 2e4;
+constexpr double nanoseconds_to_farm = 2e4;
 
 /// The search's islands from `first` to `end`, as they are founded.
 std::vector<Isle> found(Job& job, std::size_t first, std::size_t end) {
@@ -188,7 +188,8 @@ std::unique_ptr<Outposts> settle(Berth& berth, std::span<Isle> isles, const Eval
   const Setting& setting = berth.job.setting;
   const int all = berth.post.wire().ranks;
   const int ranks = std::min(all, static_cast<int>(isles.size()));
-  const bool dear = evaluator.device() == Device::cpu && evaluator.nanoseconds() > dear_nanoseconds;
+  const bool dear =
+      evaluator.device() == Device::cpu && evaluator.nanoseconds() > nanoseconds_to_farm;
   const double work = static_cast<double>(credit) * nanoseconds_with_breeding(evaluator, setting);
   if (ranks < 2 || dear || (ranks < all && !evaluator.is_quick()) ||
       work < nanoseconds_to_repay_a_round) {

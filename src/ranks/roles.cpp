@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gnu/libc-version.h>
 
+#include <numeric>
+
 #include "cpu/isa.hpp"
 #include "cuda/driver.hpp"
 #include "optimize/checkpoint.hpp"
@@ -68,6 +70,9 @@ class Leader final : public Fleet {
   Leader& operator=(const Leader&) = delete;
   ~Leader() override { berth.post.out_of_time = nullptr; }
 
+  [[nodiscard]] int threads() const override {
+    return std::reduce(berth.threads.begin(), berth.threads.end());
+  }
   bool evaluate(const Evaluator& evaluator, const Trials<double>& trials,
                 std::span<char> done) override {
     return farm_out(berth, hands_, evaluator, trials, done);

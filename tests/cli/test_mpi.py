@@ -195,6 +195,15 @@ def test_a_command_runs_on_all_ranks_and_is_logged_once(tmp_path):
     assert (tmp_path / "many.html").read_text().count("</html>") == 1
 
 
+def test_the_order_of_a_commands_runs_changes_no_bit(tmp_path):
+    """Whole numbers on a plateau: many points are asked for twice, and many tie."""
+    problem = command(tmp_path, "awk", "-F[:,}]", "{ print int((($2 - 3)^2 + ($4 + 2)^2) / 9) }")
+    problem.write_text(problem.read_text().replace("[-5, 5]", "{ integer = [-20, 20] }"))
+    options = ["--islands=5", "--evaluations=250"]
+    result, _ = shared(3, problem, *options, "--threads=2")
+    assert result == bits(optimize(problem, *options, "--threads=1"))
+
+
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_a_command_does_not_see_the_launcher(ranks, tmp_path):
     problem = command(tmp_path, "sh", "-c", "env | grep -E '^(OMPI_[CM]|PMIX_)' | wc -l | tr 0 7")
