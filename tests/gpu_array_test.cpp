@@ -17,7 +17,7 @@ TEST(GpuArrays, EveryKernelCompiles) {
   }
   for (const Precision precision : {Precision::f32, Precision::f64}) {
     expect_compiles(reading_source(precision));
-    for (int kernel = 0; kernel <= static_cast<int>(ArrayKernel::tiled_step); ++kernel) {
+    for (int kernel = 0; kernel <= static_cast<int>(ArrayKernel::step_in_tile); ++kernel) {
       expect_compiles(array_source(static_cast<ArrayKernel>(kernel), precision));
     }
   }
@@ -29,7 +29,7 @@ TEST(GpuArrays, ASmallBudgetIsNotSpreadOverManyIslands) {
   const auto islands = [&](OptimizeOptions options) {
     options.algorithm = Algorithm::differential;
     fill_the_gpu(problem, options);
-    return options.islands;
+    return options.islands.value_or(1);
   };
   EXPECT_EQ(islands({}), 32);
   EXPECT_EQ(islands({.stop = {.evaluations = 100'000}}), 1);

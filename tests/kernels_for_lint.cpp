@@ -8,6 +8,7 @@
 extern const uint3 threadIdx, blockIdx, blockDim, gridDim;
 #define __launch_bounds__(...)
 void __syncthreads();
+int __syncthreads_or(int predicate);
 float __saturatef(float x);
 template <class T>
 T __shfl_xor_sync(unsigned lanes, T value, int gap);

@@ -16,8 +16,10 @@ namespace {
 
 using namespace detail;
 
-constexpr int max_block = 1024;
 constexpr int tending_threads = 512;
+
+/// The most threads that a block has registers for, when each holds a slab.
+int largest_tile(Precision precision) { return precision == Precision::f32 ? 1024 : 512; }
 
 class ArrayCampaign final : public Campaign {
  public:
@@ -126,7 +128,7 @@ class ArrayCampaign final : public Campaign {
     if (!differential || plan_.coded) {
       over_individuals(show_, slabs());
     }
-    if (!model_.call(loan, outputs_)) {
+    if (!model_.call(loan, launch_.read.outputs, &launch_.read)) {
       return false;
     }
 
@@ -146,22 +148,15 @@ class ArrayCampaign final : public Campaign {
 
   /// Differential evolution: moves the winners' genes in if they are waiting, and perhaps breeds.
   void step(bool breeds) {
-    const bool adopts = std::exchange(winners_wait_, false);
-    const auto run = [&](bool replay, bool adopt, bool breed) {
-      launch_.generation = generation_ + 1;
-      launch_.replays = replay;
-      launch_.adopts = adopt;
-      launch_.breeds = breed;
-      if (replay || adopt || breed) {
-        over_individuals(step_, slabs(), tile_bytes_);
-      }
-    };
-    if (tile_bytes_ > 0) {
-      run(adopts, adopts, breeds);
-    } else {
-      run(adopts, false, false);
-      run(false, adopts, false);
-      run(false, false, breeds);
+    launch_.generation = generation_ + 1;
+    launch_.adopts = std::exchange(winners_wait_, false);
+    if (launch_.adopts && (!breeds || tile_bytes_ == 0)) {
+      launch_.breeds = false;
+      over_individuals(step_, slabs(), tile_bytes_);
+    }
+    if (breeds) {
+      launch_.breeds = true;
+      over_individuals(step_, slabs(), tile_bytes_);
     }
   }
 
@@ -205,7 +200,7 @@ class ArrayCampaign final : public Campaign {
 
   void over_individuals(void* kernel, int slab_count, std::size_t tile_bytes = 0) {
     constexpr int max_side = 65535;
-    const int threads = std::min(plan_.stride(), tile_bytes > 0 ? max_block : array_threads);
+    const int threads = tile_bytes > 0 ? plan_.stride() : std::min(plan_.stride(), array_threads);
     const int blocks = plan_.islands * ((plan_.population - 1) / threads + 1);
     gpu_.check(gpu_.driver.launch(kernel, blocks, std::min(slab_count, max_side),
                                   (slab_count - 1) / max_side + 1, threads, 1, 1, tile_bytes,
@@ -249,15 +244,17 @@ class ArrayCampaign final : public Campaign {
     if (plan_.algorithm != Algorithm::differential) {
       return;
     }
-    constexpr int bytes_for_bounds = 1024;
-    const int room = gpu_.shared_memory_per_block - bytes_for_bounds;
-    const std::size_t tile = number_bytes_ * slab_genes * plan_.stride();
-    tile_bytes_ = plan_.population <= max_block && std::cmp_less_equal(tile, room) ? tile : 0;
-    step_ = load(tile_bytes_ > 0 ? ArrayKernel::tiled_step : ArrayKernel::step);
-    if (tile_bytes_ > 0) {
-      gpu_.check(
-          driver.set_function_attribute(step_, FunctionAttribute::max_dynamic_shared_memory, room),
-          "provide shared memory");
+    const int largest = largest_tile(setting_.options.precision);
+    const std::size_t each = number_bytes_ * slab_genes;
+    // The bounds take the room of two more individuals.
+    const int room = std::min(largest, static_cast<int>(gpu_.shared_memory_per_block / each) - 2);
+    const bool tiled = plan_.stride() <= room;
+    step_ = load(tiled ? ArrayKernel::step_in_tile : ArrayKernel::step);
+    if (tiled) {
+      tile_bytes_ = each * plan_.stride();
+      gpu_.check(driver.set_function_attribute(step_, FunctionAttribute::max_dynamic_shared_memory,
+                                               static_cast<int>(each) * room),
+                 "provide shared memory");
     }
   }
 
@@ -277,7 +274,8 @@ class ArrayCampaign final : public Campaign {
     arena_.reserve(world_.emigrant_fitness, extents.emigrant_fitness * sizeof(double));
     arena_.reserve(world_.champions, extents.champions * sizeof(double));
     arena_.reserve(world_.records, islands * sizeof(kernel::Record));
-    arena_.reserve(outputs_, candidates * setting_.rules.goals.outputs() * number_bytes_);
+    arena_.reserve(launch_.read.outputs,
+                   candidates * setting_.rules.goals.outputs() * number_bytes_);
     arena_.reserve(launch_.won, candidates);
     arena_.reserve(launch_.workspaces,
                    islands * kernel::Workspace(plan_.stride(), number_bytes_, 0, 0).bytes);
@@ -296,7 +294,6 @@ class ArrayCampaign final : public Campaign {
                  "clear its memory");
     }
     home_ = world_.genes;
-    launch_.outputs = outputs_;
   }
 
   const Gpu& gpu_ = Gpu::get();
@@ -313,7 +310,6 @@ class ArrayCampaign final : public Campaign {
   Arena arena_{gpu_};
   std::size_t population_bytes_ = 0;
   void* home_ = nullptr;  ///< Where a checkpoint has the genes, which trade places with the brood.
-  void* outputs_ = nullptr;
   kernel::World world_;
   kernel::Terrain terrain_;
   ArrayLaunch launch_;
@@ -335,12 +331,13 @@ class ArrayCampaign final : public Campaign {
 }  // namespace
 
 std::string array_source(ArrayKernel kernel, Precision precision) {
-  constexpr std::array<std::pair<const char*, int>, 6> members{{{"tend_by_blocks", tending_threads},
-                                                                {"tend_by_grid", tending_threads},
-                                                                {"show", array_threads},
-                                                                {"grade", array_threads},
-                                                                {"step<false>", array_threads},
-                                                                {"step<true>", max_block}}};
+  const std::array<std::pair<const char*, int>, 6> members{
+      {{"tend_by_blocks", tending_threads},
+       {"tend_by_grid", tending_threads},
+       {"show", array_threads},
+       {"grade", array_threads},
+       {"step", array_threads},
+       {"step_in_tile", largest_tile(precision)}}};
   const auto [member, threads] = members.at(static_cast<std::size_t>(kernel));
   return fmt::format(R"(#include "array_islands.cuh"
 using namespace skerry::kernel;

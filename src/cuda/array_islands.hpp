@@ -16,7 +16,7 @@ enum class ArrayKernel : unsigned char {
   show,
   grade,
   step,
-  tiled_step
+  step_in_tile
 };
 
 std::string array_source(ArrayKernel kernel, Precision precision);

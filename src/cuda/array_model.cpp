@@ -59,7 +59,8 @@ Loan ArrayModel::lend(int candidates) const {
   return lender_.lend(inputs_, candidates, value_bytes(precision_));
 }
 
-bool ArrayModel::call(const Loan& candidates, void* outputs) const {
+bool ArrayModel::call(const Loan& candidates, void* outputs, ReadLaunch* left) const {
+  constexpr int most_left = 8;
   constexpr int max_rows_of_blocks = 1024;
   const Driver& driver = gpu_.driver;
   called_ = true;
@@ -79,7 +80,9 @@ bool ArrayModel::call(const Loan& candidates, void* outputs) const {
       failed_ = !result;
       launch.from = result.value_or(launch.from);
     }
-    if (!failed_) {
+    if (left != nullptr && n + 1 == functions_.size() && launch.reading_count <= most_left) {
+      *left = launch;
+    } else if (!failed_) {
       std::array<void*, 1> arguments{&launch};
       gpu_.check(driver.launch(read_, (candidates.columns - 1) / array_threads + 1,
                                std::min(launch.reading_count, max_rows_of_blocks), 1, array_threads,
@@ -149,8 +152,11 @@ void fill_the_gpu(const Problem& problem, OptimizeOptions& options) {
   if (options.stop.evaluations && !options.checkpoint) {
     candidates = std::min(candidates, *options.stop.evaluations / (300 + 100 * size));
   }
-  const std::uint64_t population = std::max(options.population.value_or(usual_population), 1);
-  options.islands = static_cast<int>(std::max<std::uint64_t>(candidates / population, 1));
+  const int population = std::max(options.population.value_or(usual_population), 1);
+  if (const auto islands = static_cast<int>(candidates / population); islands > 1) {
+    options.islands = islands;
+    options.population = population;
+  }
 }
 
 }  // namespace skerry::cuda

@@ -48,8 +48,9 @@ class ArrayModel final : public detail::BatchModel {
 
   /// These two need the GPU's context to be current.
   [[nodiscard]] Loan lend(int candidates) const;
-  /// Queues the work that fills in a row of `outputs` for each, unless a function fails.
-  [[nodiscard]] bool call(const Loan& candidates, void* outputs) const;
+  /// Queues the work that fills in a row of `outputs` for each, unless a function fails. If the
+  /// caller's next kernel can do what is `left`, that saves a launch.
+  [[nodiscard]] bool call(const Loan& candidates, void* outputs, ReadLaunch* left = nullptr) const;
 
  private:
   template <class Value>

@@ -4,7 +4,7 @@
 
 #include "../kernel/migration.hpp"
 #include "../kernel/reals.hpp"
-#include "array_launch.hpp"
+#include "array_reading.cuh"
 #include "grid.cuh"
 
 namespace skerry::cuda {
@@ -36,18 +36,17 @@ class ArrayIslands {
     if (i >= plan_.population) {
       return;
     }
-    const kernel::Column<const Value> genes{
-        rows_of(static_cast<const Value*>(launch_.shown), island) + i, plan_.stride()};
-    const kernel::Column<Value> values{static_cast<Value*>(launch_.lent) + place_of(island) + i,
-                                       candidates()};
+    Value* const genes = rows_of(launch_.shown, island) + i;
     const kernel::Coding& coding = terrain_.coding;
     if (coding.count == 0) {
-      copy(genes, values);
+      copy({slab_of(genes, plan_.stride()), plan_.stride()}, in_lent(island, i));
     }
     for (int locus = Slab::number(); locus < coding.count;
          locus += static_cast<int>(gridDim.y * gridDim.z)) {
-      kernel::decode<kernel::Scalar<Value>, Value>(coding.loci[locus], coding.choices, genes,
-                                                   values, [](Value x) { return ::exp(x); });
+      kernel::decode<kernel::Scalar<Value>, Value>(
+          coding.loci[locus], coding.choices, {genes, plan_.stride()},
+          {static_cast<Value*>(launch_.lent) + place_of(island) + i, candidates()},
+          [](Value x) { return ::exp(x); });
     }
   }
 
@@ -59,8 +58,11 @@ class ArrayIslands {
     if (i >= plan_.population) {
       return;
     }
+    for (int j = 0; j < launch_.read.reading_count; ++j) {
+      read_output<Value>(launch_.read, j, place_of(island) + i);
+    }
     const kernel::Column<const Value> outputs{
-        static_cast<const Value*>(launch_.outputs) + place_of(island) + i, candidates()};
+        static_cast<const Value*>(launch_.read.outputs) + place_of(island) + i, candidates()};
     const kernel::Rules& rules = terrain_.rules;
     const Value violation = kernel::violation_of<Lane>(rules, [&](int j) { return outputs[j]; });
     const Value offer = kernel::fitness_of<Lane>(rules.goals, outputs[0], violation, launch_.slack);
@@ -77,62 +79,61 @@ class ArrayIslands {
     }
   }
 
-  /// Memory's speed bounds differential evolution, so trials are written only to the array that is
-  /// lent. The function may spoil that, and the few that won are bred again from their counters.
-  ///
-  /// With `Tiled` a block has all of an island's individuals, and reads its slab of them just once
-  /// for all parts of the step. Without, each part needs a launch of its own.
-  template <bool Tiled>
-  __device__ __forceinline__ void step() const {
-    // NOLINTBEGIN(modernize-avoid-c-arrays): CUDA's way to name shared memory.
+  /// Differential evolution, where a block has a slab of all of an island's individuals. Memory's
+  /// speed bounds it, so the slab is read just once, and trials are written only to the array that
+  /// is lent. The function may spoil that, and the few that won are bred again from their counters.
+  __device__ __forceinline__ void step_in_tile() const {
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): CUDA's way to name dynamic shared memory.
     extern __shared__ __align__(kernel::Workspace::alignment) char shared_memory[];
-    __shared__ Value bounds[2 * slab_genes];
-    // NOLINTEND(modernize-avoid-c-arrays)
-    const int island = Slab::island(plan_.population);
-    const int i = Slab::individual(plan_.population);
+    const auto island = static_cast<int>(blockIdx.x);
+    const auto i = static_cast<int>(threadIdx.x);
     const bool real = i < plan_.population;
+    const bool won = real && launch_.adopts && launch_.won[place_of(island) + i];
     const int stride = plan_.stride();
-    const int first = Slab::number() * slab_genes;
-    if (const auto k = static_cast<int>(threadIdx.x); k < slab_genes && first + k < launch_.width) {
-      bounds[k] = static_cast<Value>(terrain_.lowers[first + k]);
-      bounds[slab_genes + k] = static_cast<Value>(terrain_.uppers[first + k]);
+    auto* const tile = reinterpret_cast<Value*>(shared_memory);
+    Value* const population = slab_of(home(island), stride);
+    const Box box = load_box();
+    const int width = launch_.width;
+    if (real) {
+      copy({population + i, stride}, {tile + i, stride});
     }
-    const bool won =
-        real && (launch_.replays || launch_.adopts) && launch_.won[place_of(island) + i];
-    const Rows population{home(island), stride};
-    const Rows brood{rows_of(static_cast<Value*>(launch_.brood), island), stride};
-    Value* const tile = reinterpret_cast<Value*>(shared_memory);
-    const auto fetch = [&] {
-      Value genes[slab_genes];  // NOLINT(modernize-avoid-c-arrays)
-      Rows::each_gene(Slab::genes(launch_.width),
-                      [&](int k) { genes[k - first] = *population.gene(k, i); });
-      Rows::each_gene(Slab::genes(launch_.width),
-                      [&](int k) { tile[(k - first) * stride + i] = genes[k - first]; });
-    };
-    const auto breed = [&](kernel::u64 generation, Rows to) {
-      Parents parents{plan_, island, launch_.width, Tiled ? tile : population.gene(first, 0), to};
-      kernel::ask_differential(parents, Box{bounds}, generation);
-    };
-
-    if (Tiled && real) {
-      fetch();
-    }
-    __syncthreads();
-    if (launch_.replays && won) {
-      breed(launch_.generation - 1, Tiled ? population : brood);
-    }
-    if (launch_.adopts) {
+    if (__syncthreads_or(won) != 0) {
+      Genes winner;
+      if (won) {
+        breed(winner, island, tile, box, launch_.generation - 1);
+        winner.store({population + i, stride}, width);
+      }
       __syncthreads();
-      if (Tiled && won) {
-        fetch();
-      } else if (won) {
-        copy({brood.gene(0, i), stride}, {population.gene(0, i), stride});
+      if (won) {
+        winner.store({tile + i, stride}, width);
       }
       __syncthreads();
     }
     if (launch_.breeds && real) {
-      const Rows lent{static_cast<Value*>(launch_.lent) + place_of(island), candidates()};
-      breed(launch_.generation, terrain_.coding.count > 0 ? brood : lent);
+      Genes trial;
+      breed(trial, island, tile, box, launch_.generation);
+      trial.store(terrain_.coding.count > 0 ? in_brood(island, i) : in_lent(island, i), width);
+    }
+  }
+
+  /// The same for an island of many blocks, where a launch either adopts or breeds.
+  __device__ __forceinline__ void step() const {
+    const int island = Slab::island(plan_.population);
+    const int i = Slab::individual(plan_.population);
+    Value* const population = slab_of(home(island), plan_.stride());
+    if (launch_.breeds) {
+      const Box box = load_box();
+      __syncthreads();
+      if (i < plan_.population) {
+        Genes trial;
+        breed(trial, island, population, box, launch_.generation);
+        trial.store(in_brood(island, i), launch_.width);
+        if (terrain_.coding.count == 0) {
+          trial.store(in_lent(island, i), launch_.width);
+        }
+      }
+    } else if (i < plan_.population && launch_.won[place_of(island) + i]) {
+      copy(in_brood(island, i), {population + i, plan_.stride()});
     }
   }
 
@@ -152,24 +153,29 @@ class ArrayIslands {
     static __device__ __forceinline__ int number() {
       return static_cast<int>(blockIdx.z * gridDim.y + blockIdx.y);
     }
-    static __device__ __forceinline__ kernel::Genes genes(int width) {
-      return {number() * slab_genes, width};
-    }
+    static __device__ __forceinline__ int first() { return number() * slab_genes; }
 
     template <int Vectors, class F>
     static __device__ __forceinline__ void each_part(int population, int width, F f) {
-      f(individual(population), genes(width));
+      f(individual(population), kernel::Genes{first(), width});
     }
     static __device__ __forceinline__ void sync() {}
   };
 
-  struct Rows {
-    Value* first;
-    int stride;
+  /// One individual's slab in registers, so that all its loads can be under way before any store.
+  struct Genes {
+    Value numbers[slab_genes];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array.
 
-    [[nodiscard]] __device__ __forceinline__ Value* gene(int k, int i) const {
-      return &kernel::Column<Value>{first + i, stride}[k];
+    __device__ __forceinline__ Value* gene(int k, int /*i*/) {
+      return numbers + (k - Slab::first());
     }
+    __device__ __forceinline__ void load(kernel::Column<Value> slab, int width) {
+      each_gene({0, width - Slab::first()}, [&](int k) { numbers[k] = slab[k]; });
+    }
+    __device__ __forceinline__ void store(kernel::Column<Value> slab, int width) const {
+      each_gene({0, width - Slab::first()}, [&](int k) { slab[k] = numbers[k]; });
+    }
+
     /// Whole slabs have no branches, so that their loads overlap.
     template <class F>
     static __device__ __forceinline__ void each_gene(kernel::Genes part, F f) {
@@ -198,10 +204,10 @@ class ArrayIslands {
     int island;
     int width;
     const Value* slab;
-    Rows brood;
+    Genes& brood;
 
     [[nodiscard]] __device__ __forceinline__ const Value* row(int k) const {
-      return slab + (k - Slab::number() * slab_genes) * plan.stride();
+      return slab + (k - Slab::first()) * plan.stride();
     }
     [[nodiscard]] __device__ __forceinline__ kernel::Moment moment(kernel::Purpose purpose,
                                                                    kernel::u64 generation) const {
@@ -219,7 +225,7 @@ class ArrayIslands {
 
     template <class Team>
     [[nodiscard]] __device__ __forceinline__ Value lower(int k) const {
-      return bounds[k - Slab::number() * slab_genes];
+      return bounds[k - Slab::first()];
     }
     template <class Team>
     [[nodiscard]] __device__ __forceinline__ Value upper(int k) const {
@@ -233,9 +239,8 @@ class ArrayIslands {
   __device__ __forceinline__ void tend(int island) const {
     using Brood = kernel::MemoryBrood<Value, Value>;
     const kernel::Workspace room(plan_.stride(), sizeof(Value), 0, 0);
-    Value* const children = launch_.task == IslandTask::spawn
-                                ? home(island)
-                                : rows_of(static_cast<Value*>(launch_.brood), island);
+    Value* const children =
+        launch_.task == IslandTask::spawn ? home(island) : rows_of(launch_.brood, island);
     kernel::Colony<Team, Value, Brood> colony(
         plan_, world_, island, kernel::at_byte<char>(launch_.workspaces, island * room.bytes), room,
         {children, nullptr, plan_.stride()});
@@ -257,21 +262,47 @@ class ArrayIslands {
     }
   }
 
-  /// This thread's slab.
-  __device__ __forceinline__ void copy(kernel::Column<const Value> from,
-                                       kernel::Column<Value> to) const {
-    const kernel::Genes part = Slab::genes(launch_.width);
-    Value genes[slab_genes];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array.
-    Rows::each_gene(part, [&](int k) { genes[k - part.begin] = from[k]; });
-    Rows::each_gene(part, [&](int k) { to[k] = genes[k - part.begin]; });
+  /// A barrier must come before it is used.
+  [[nodiscard]] __device__ __forceinline__ Box load_box() const {
+    __shared__ Value bounds[2 * slab_genes];  // NOLINT(modernize-avoid-c-arrays)
+    const auto k = static_cast<int>(threadIdx.x);
+    if (const int gene = Slab::first() + k; k < slab_genes && gene < launch_.width) {
+      bounds[k] = static_cast<Value>(terrain_.lowers[gene]);
+      bounds[slab_genes + k] = static_cast<Value>(terrain_.uppers[gene]);
+    }
+    return {bounds};
   }
 
-  template <class T>
-  [[nodiscard]] __device__ __forceinline__ T* rows_of(T* islands, int island) const {
-    return islands + static_cast<kernel::u64>(island) * plan_.widest * plan_.stride();
+  __device__ __forceinline__ void breed(Genes& trial, int island, const Value* slab, Box box,
+                                        kernel::u64 generation) const {
+    Parents parents{plan_, island, launch_.width, slab, trial};
+    kernel::ask_differential(parents, box, generation);
+  }
+
+  __device__ __forceinline__ void copy(kernel::Column<Value> from, kernel::Column<Value> to) const {
+    Genes genes;
+    genes.load(from, launch_.width);
+    genes.store(to, launch_.width);
+  }
+
+  /// This block's first row.
+  static __device__ __forceinline__ Value* slab_of(Value* rows, int stride) {
+    return &kernel::Column<Value>{rows, stride}[Slab::first()];
+  }
+  [[nodiscard]] __device__ __forceinline__ kernel::Column<Value> in_brood(int island, int i) const {
+    return {slab_of(rows_of(launch_.brood, island) + i, plan_.stride()), plan_.stride()};
+  }
+  [[nodiscard]] __device__ __forceinline__ kernel::Column<Value> in_lent(int island, int i) const {
+    return {slab_of(static_cast<Value*>(launch_.lent) + place_of(island) + i, candidates()),
+            candidates()};
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Value* rows_of(void* islands, int island) const {
+    return static_cast<Value*>(islands) +
+           static_cast<kernel::u64>(island) * plan_.widest * plan_.stride();
   }
   [[nodiscard]] __device__ __forceinline__ Value* home(int island) const {
-    return rows_of(static_cast<Value*>(world_.genes), island);
+    return rows_of(world_.genes, island);
   }
   /// Of an island's first candidate, among all.
   [[nodiscard]] __device__ __forceinline__ int place_of(int island) const {

@@ -53,18 +53,17 @@ struct ArrayLaunch {
   double slack = 0;
   bool replaces = false;  ///< Whether candidates take their places whatever their fitness.
 
-  // The parts of a step of differential evolution. The first two finish the generation before.
-  bool replays = false;
+  // The parts of a step of differential evolution. The first finishes the generation before.
   bool adopts = false;
   bool breeds = false;
 
-  void* brood = nullptr;          ///< Laid out as the populations are.
-  const void* shown = nullptr;    ///< One or the other.
-  void* lent = nullptr;           ///< [gene][island][individual], with no padding.
-  const void* outputs = nullptr;  ///< The same, for each output.
-  bool* won = nullptr;            ///< [island][individual]
+  void* brood = nullptr;  ///< Laid out as the populations are.
+  void* shown = nullptr;  ///< One or the other.
+  void* lent = nullptr;   ///< [gene][island][individual], with no padding.
+  bool* won = nullptr;    ///< [island][individual]
   void* workspaces = nullptr;
   kernel::u32* arrivals = nullptr;
+  ReadLaunch read;  ///< Where the outputs are, and any that have yet to be read.
 };
 
 }  // namespace skerry::cuda

@@ -35,20 +35,22 @@ __device__ __forceinline__ double element_at(const ArrayView& array, int row, in
 }
 
 template <class Value>
+__device__ __forceinline__ void read_output(const ReadLaunch& launch, int number, int candidate) {
+  const Reading reading = launch.readings[number];
+  double sum = 0;
+  for (int t = reading.first; t < reading.last; ++t) {
+    sum += launch.terms[t].weight * element_at(launch.from, launch.terms[t].row, candidate);
+  }
+  const long long place = static_cast<long long>(reading.output) * launch.candidates + candidate;
+  static_cast<Value*>(launch.outputs)[place] = static_cast<Value>(sum + reading.offset);
+}
+
+template <class Value>
 __device__ __forceinline__ void read_outputs(const ReadLaunch& launch) {
   const auto i = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-  if (i >= launch.candidates) {
-    return;
-  }
-  for (auto j = static_cast<int>(blockIdx.y); j < launch.reading_count;
+  for (auto j = static_cast<int>(blockIdx.y); i < launch.candidates && j < launch.reading_count;
        j += static_cast<int>(gridDim.y)) {
-    const Reading reading = launch.readings[j];
-    double sum = 0;
-    for (int t = reading.first; t < reading.last; ++t) {
-      sum += launch.terms[t].weight * element_at(launch.from, launch.terms[t].row, i);
-    }
-    const long long place = static_cast<long long>(reading.output) * launch.candidates + i;
-    static_cast<Value*>(launch.outputs)[place] = static_cast<Value>(sum + reading.offset);
+    read_output<Value>(launch, j, i);
   }
 }
 
