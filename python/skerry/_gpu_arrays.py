@@ -50,7 +50,7 @@ class Caller:
         # take longer than many a function.
         value = function(torch.from_dlpack(candidates.__dlpack__()), *args)
         if type(value) is torch.Tensor and value.get_device() == 0 and not value.requires_grad:
-            self._result = torch.to_dlpack(value)
+            self._result = torch.to_dlpack(value.resolve_neg())
         else:
             self._result = self._capsule_of(value, candidates.shape[1])
         return self._result
@@ -80,8 +80,8 @@ class Caller:
     def _capsule_of(self, value: Any, count: int) -> object:
         if isinstance(value, list | tuple) and value and all(map(_is_on_gpu, value)):
             value = _stacked(value)
-        if getattr(value, "requires_grad", False):
-            value = value.detach()
+        if hasattr(value, "resolve_neg"):  # DLPack has no room for PyTorch's lazy minus sign.
+            value = value.detach().resolve_neg()
         if not _is_on_gpu(value):
             numbers = self.callee.numbers_in(value)
             rows = self.callee.coerce(numbers, (self.callee.width or numbers.size, count))

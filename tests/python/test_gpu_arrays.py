@@ -197,6 +197,7 @@ def test_results_may_have_any_layout_type_and_place(torch):
     kinds = ["float32", "float16", "bfloat16", "int64", "int32", "int16", "int8", "uint8"]
     forms = [lambda y, kind=kind: y.to(getattr(torch, kind)) for kind in kinds] + [
         lambda y: torch.stack([-y, y, -y], 1)[:, 1],
+        lambda y: torch.complex(y, -y).conj().imag,
         lambda y: y[None],
         lambda y: y[:, None],
         lambda y: y.requires_grad_() * 1,
@@ -337,6 +338,28 @@ def test_a_search_that_failed_goes_on_from_its_checkpoint(torch, tmp_path, algor
     resumed = search(function, torch, algorithm=algorithm, checkpoint=tmp_path / "saved")
     assert resumed.resumed
     assert same(resumed, search(function, torch, algorithm=algorithm))
+
+
+def test_the_example_in_the_docs_works(torch):
+    page = (Path(__file__).parents[2] / "docs/gpu-arrays.md").read_text()
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert names["result"].x == pytest.approx(np.ones(10))
+
+
+def test_a_function_may_be_a_cuda_graph(torch):
+    x = torch.zeros(5, 120, dtype=torch.float64, device="cuda")
+    plain = minimize(sphere, torch, **SHORT)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        value = sphere(x)
+
+    def function(candidates):
+        x.copy_(candidates)
+        graph.replay()
+        return value
+
+    assert same(minimize(function, torch, **SHORT), plain)
 
 
 def test_named_variables_are_decoded(torch):
