@@ -20,6 +20,7 @@ MODULES = {
     "throughput": ["one_core", "two_threads"],
     "fronts": ["front_speed", "hypervolume"],
     "accelerator": ["gpu_de", "gpu_wide", "gpu_nsga2"],
+    "gpu_arrays": ["torch_arrays", "jax_arrays"],
     "ranks": ["ranks", "gpu_ranks"],
     "package": [
         f"python_{name}"

@@ -33,18 +33,19 @@ ArrayFunction array_function_of(std::shared_ptr<const detail::Model> formulas, i
       true};
 }
 
-ArrayModel::ArrayModel(int inputs, std::vector<ArrayFunction> functions, Precision precision,
+ArrayModel::ArrayModel(int inputs, const std::vector<ArrayFunction>& functions, Precision precision,
                        bool pads, std::string identity)
-    : inputs_(inputs),
-      functions_(std::move(functions)),
-      precision_(precision),
-      pads_(pads),
-      identity_(std::move(identity)),
-      reads_(functions_.size()) {
+    : inputs_(inputs), precision_(precision), pads_(pads), identity_(std::move(identity)) {
   const ContextScope scope(gpu_);
   read_ = load_kernel(reading_source(precision));
-  std::erase_if(functions_, [](const ArrayFunction& f) { return f.readings.empty(); });
-  std::ranges::stable_partition(functions_, &ArrayFunction::trusted);
+  for (const bool trusted : {true, false}) {
+    for (const ArrayFunction& function : functions) {
+      if (function.trusted == trusted && !function.readings.empty()) {
+        functions_.push_back(function);
+      }
+    }
+  }
+  reads_.resize(functions_.size());
   for (std::size_t n = 0; n < functions_.size(); ++n) {
     const ArrayFunction& function = functions_[n];
     reads_[n].reading_count = static_cast<int>(function.readings.size());

@@ -33,8 +33,8 @@ class ArrayModel final : public detail::BatchModel {
  public:
   /// With `pads`, batches from the host are filled up to a power of two, for a library that
   /// compiles anew for every shape.
-  ArrayModel(int inputs, std::vector<ArrayFunction> functions, Precision precision, bool pads,
-             std::string identity);
+  ArrayModel(int inputs, const std::vector<ArrayFunction>& functions, Precision precision,
+             bool pads, std::string identity);
 
   /// Null for any other model.
   static const ArrayModel* of(const Problem& problem) {
@@ -59,7 +59,7 @@ class ArrayModel final : public detail::BatchModel {
   const Gpu& gpu_ = Gpu::get();
   int inputs_;
   int outputs_ = 0;
-  std::vector<ArrayFunction> functions_;
+  std::vector<ArrayFunction> functions_;  ///< Those that are trusted come first.
   Precision precision_;
   bool pads_;
   std::string identity_;

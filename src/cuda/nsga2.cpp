@@ -68,9 +68,10 @@ class GpuNsga2 final : public Campaign {
     if (arrays_ == nullptr) {
       launch(job_, last + 1);
       made_ = last + 1;
-    }
-    while (made_ <= last && (made_ == 0 || !run_.must_halt()) && make_around_a_call()) {
-      ++made_;
+    } else {
+      while (made_ <= last && (made_ == 0 || !run_.must_halt()) && make_around_a_call()) {
+        ++made_;
+      }
     }
     const double violation = download(job_.parents.violations, 1).front();
     violation_ = made_ > 0 ? violation : violation_;
@@ -102,7 +103,7 @@ class GpuNsga2 final : public Campaign {
     const auto violations = download(job_.parents.violations, size_);
     const auto sound = made_ > 0 ? std::ranges::find(violations, -lost) - violations.begin() : 0;
     std::vector<Candidate> population(arrays_ == nullptr ? size_ : sound);
-    for (std::size_t i = 0; i < population.size(); ++i) {
+    for (int i = 0; i < std::ssize(population); ++i) {
       population[i].genes.resize(rows());
       for (int k = 0; k < rows(); ++k) {
         population[i].genes[k] = genes[k * size_ + i];

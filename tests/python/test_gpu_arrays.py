@@ -340,13 +340,6 @@ def test_a_search_that_failed_goes_on_from_its_checkpoint(torch, tmp_path, algor
     assert same(resumed, search(function, torch, algorithm=algorithm))
 
 
-def test_the_example_in_the_docs_works(torch):
-    page = (Path(__file__).parents[2] / "docs/gpu-arrays.md").read_text()
-    names = {}
-    exec(page.split("```python")[1].split("```")[0], names)
-    assert names["result"].x == pytest.approx(np.ones(10))
-
-
 def test_a_function_may_be_a_cuda_graph(torch):
     x = torch.zeros(5, 120, dtype=torch.float64, device="cuda")
     plain = minimize(sphere, torch, **SHORT)

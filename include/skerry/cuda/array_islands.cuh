@@ -97,7 +97,7 @@ class ArrayIslands {
     if (real) {
       copy({population + i, stride}, {tile + i, stride});
     }
-    if (__syncthreads_or(won) != 0) {
+    if (__syncthreads_or(won ? 1 : 0) != 0) {
       Genes winner;
       if (won) {
         breed(winner, island, tile, box, launch_.generation - 1);
@@ -233,17 +233,31 @@ class ArrayIslands {
     }
   };
 
+  /// A thread goes through a whole genome, and would wait for each of its parents' rows in turn.
+  struct Brood : kernel::MemoryBrood<Value, Value> {
+    Value* parents;
+
+    template <class F>
+    __device__ __forceinline__ void each_gene(kernel::Genes part, F f) const {
+      constexpr int rows_ahead = 8;
+      const kernel::Column<Value> own{parents + threadIdx.x, this->stride};
+      for (int k = part.begin; k < part.end; ++k) {
+        asm("prefetch.global.L1 [%0];" ::"l"(&own[kernel::lesser(k + rows_ahead, part.end - 1)]));
+        f(k);
+      }
+    }
+  };
+
   struct NoObjective {};
 
   template <class Team>
   __device__ __forceinline__ void tend(int island) const {
-    using Brood = kernel::MemoryBrood<Value, Value>;
     const kernel::Workspace room(plan_.stride(), sizeof(Value), 0, 0);
     Value* const children =
         launch_.task == IslandTask::spawn ? home(island) : rows_of(launch_.brood, island);
     kernel::Colony<Team, Value, Brood> colony(
         plan_, world_, island, kernel::at_byte<char>(launch_.workspaces, island * room.bytes), room,
-        {children, nullptr, plan_.stride()});
+        {{children, nullptr, plan_.stride()}, home(island)});
     colony.work_at_home();
     const NoObjective objective;
     const kernel::Reals<NoObjective> species{terrain_, objective, 0};

@@ -15,9 +15,9 @@ __device__ __forceinline__ double element_at(const ArrayView& array, int row, in
     case Element::f32:
       return load(float{});
     case Element::f16: {
-      float value = 0;
-      asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(load(Bits{})));
-      return value;
+      kernel::u32 bits = load(Bits{});
+      asm("cvt.f32.f16 %0, %0;" : "+r"(bits));
+      return __builtin_bit_cast(float, bits);
     }
     case Element::bf16:
       return __builtin_bit_cast(float, kernel::u32{load(Bits{})} << 16);
