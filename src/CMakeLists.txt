@@ -2,7 +2,7 @@
 add_library(skerry_internal INTERFACE)
 target_include_directories(skerry_internal INTERFACE . ../include)
 target_include_directories(skerry_internal SYSTEM INTERFACE ${TOML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
-                                                            ${XBYAK_INCLUDE_DIR})
+                                                            ${XBYAK_INCLUDE_DIR} ${ROBIN_MAP_INCLUDE_DIR})
 target_link_libraries(skerry_internal INTERFACE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)
 
 # NVRTC compiles these headers at run time, from copies inside the library.
@@ -18,7 +18,7 @@ set_source_files_properties(embedded_headers.cpp PROPERTIES COMPILE_OPTIONS -Wno
 
 file(GLOB sources CONFIGURE_DEPENDS
      algorithms/*.cpp cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp fronts/*.cpp io/*.cpp
-     nash/*.cpp optimize/*.cpp proof/*.cpp sweep/*.cpp)
+     nash/*.cpp optimize/*.cpp place/*.cpp proof/*.cpp sweep/*.cpp)
 file(GLOB finite_sources CONFIGURE_DEPENDS finite/*.cpp)
 set_source_files_properties(finite/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3)
 add_library(skerry STATIC ${sources} ${finite_sources} embedded_headers.cpp)

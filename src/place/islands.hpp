@@ -1,0 +1,70 @@
+// Searches for placements on the engine's loop. An island holds one layout and improves it locally
+// for an epoch, and then takes its neighbour's if that is better.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "place/layout.hpp"
+#include "place/needs.hpp"
+#include "skerry/detail/run.hpp"
+
+namespace skerry::placement {
+
+class Improver {
+ public:
+  virtual ~Improver() = default;
+
+  /// Works for about `effort` evaluations, and returns how many. `age` goes from 0 to 1.
+  virtual std::uint64_t improve(std::uint64_t effort, double age, Random& random) = 0;
+
+  /// A sound layout, and its cost, of which less is better.
+  [[nodiscard]] virtual const Seats& emigrant() const = 0;
+  [[nodiscard]] virtual double cost() const = 0;
+  virtual void welcome(const Seats& migrant) = 0;
+  /// Whether nothing can be better.
+  [[nodiscard]] virtual bool finished() const { return false; }
+};
+
+/// One stage of the work for a plan.
+struct Stage {
+  std::string_view name;
+  std::uint64_t effort = 0;  ///< For each island.
+  std::optional<double> seconds{};
+  int epochs_between_migrations = 1;
+};
+
+/// What all the stages of one call share.
+struct Campaign {
+  const PlaceOptions& options;
+  detail::Run run{options.threads, options.stop};
+  int stages = 0;
+  Summary summary{};
+
+  [[nodiscard]] int max_moves() const;
+  [[nodiscard]] Random random(int island, std::uint64_t epoch) const;
+  /// Returns the best emigrant.
+  Seats evolve(const Stage& stage, const std::function<std::unique_ptr<Improver>()>& make);
+};
+
+/// Closes nodes, or trades them for cheaper or larger ones.
+std::unique_ptr<Improver> make_packer(const Board& board, const Seats& start,
+                                      const std::vector<Need>& needs, double least_cost,
+                                      int max_moves);
+
+struct Aims {
+  Weights weights;
+  double move = 0;          ///< The cost of one.
+  bool same_nodes = false;  ///< Whether only the nodes in use at the start may be used.
+};
+
+std::unique_ptr<Improver> make_annealer(const Board& board, const Seats& start, const Aims& aims,
+                                        int max_moves);
+
+/// Today's placement, with a node for each waiting pod that can have one. There is none if the
+/// nodes that lack their headroom cannot be given it.
+std::optional<Seats> first_seats(const Board& board, Campaign& campaign);
+
+}  // namespace skerry::placement
