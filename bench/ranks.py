@@ -24,14 +24,15 @@ def busy_program(turns: int) -> str:
 
 
 def long_formula(terms: int) -> str:
-    return f'minimize = "sum(k in 1..{terms}, (x[1]*sin(k*x[2]) + x[3]*cos(k*x[4]) - 1)^2)"\n{BOX}'
+    term = f"(x[1]*sin(k/{terms}*x[2]) + x[3]*cos(k/{terms}*x[4]) - 1)^2"
+    return f'minimize = "sum(k in 1..{terms}, {term})"\n{BOX}'
 
 
 def search(bench: Bench, count: int, problem: str, options: str) -> dict[str, Any]:
     """On `count` ranks, or with no launcher for 0. `process` is the whole time, mpirun's too."""
     path = bench.scratch / "ranks.toml"
     path.write_text(problem)
-    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(count)] if count else []
+    launcher = ["mpirun", "--bind-to", "core", "-n", str(count)] if count else []
     command = [*launcher, str(bench.folder / "skerry"), "optimize", str(path), "--json", "--quiet"]
     root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
     output, seconds = timed(
@@ -58,7 +59,11 @@ def ranks(bench: Bench) -> None:
     cases = {
         "10 ms program, asleep": (dear(bench, sleeper, 8000), f"{de} {9 // scale}"),
         "10 ms program, busy": (dear(bench, busy_program, 200_000), f"{de} {9 // scale}"),
-        "10 ms formula": (dear(bench, long_formula, 500_000), f"{de} {9 // scale}"),
+        "10 ms formula": (
+            dear(bench, long_formula, 500_000),
+            # A thread needs 32 candidates to fill its vector lanes.
+            f"--algorithm de --population {32 * CORES} --generations {3 // scale}",
+        ),
         "de, Rastrigin-30": (cheap, f"--islands 64 {de} {10_000 // scale}"),
         "cmaes, Rastrigin-30": (
             cheap,
@@ -86,7 +91,9 @@ def gpu_ranks(bench: Bench) -> None:
     options = "--algorithm de --islands 8192 --population 128 --precision single --device cuda"
     options += f" --generations {500 if bench.quick else 10_000}"
     heading("Ranks on this machine's GPUs", "Evaluations/s")
-    results = {count: search(bench, count, problem, options) for count in (1, 2, 4)}
+    results = {
+        count: search(bench, count, problem, options) for count in (1, 2, 4) if count <= CORES
+    }
     for count, result in results.items():
         assert result["solutions"] == results[1]["solutions"]
         row(count, f"{result['evaluations'] / result['warm']:.2e}")

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <utility>
 
-#include "engine/looping_model.hpp"
+#include "engine/vector_model.hpp"
 
 namespace skerry::detail {
 namespace {
@@ -36,11 +36,13 @@ bool Evaluator::is_dear() const {
 }
 
 int Evaluator::grain(int count, int workers) const {
-  const auto* looping = dynamic_cast<const LoopingModel*>(&model_);
-  const bool too_few = workers > 1 && count < 4 * model_.grain() * workers;
-  const bool singly = too_few && is_dear() && precision_ == Precision::f64 && looping != nullptr &&
-                      looping->evaluates_singly();
-  return singly ? 1 : model_.grain();
+  constexpr int floats_in_a_vector = 16;
+  const auto* vector = dynamic_cast<const VectorModel*>(&model_);
+  if (vector == nullptr || !is_dear()) {
+    return model_.grain();
+  }
+  const int share = (count + workers - 1) / workers;
+  return vector->grain_for(std::max(share, precision_ == Precision::f32 ? floats_in_a_vector : 1));
 }
 
 bool Evaluator::evaluate(const Trials<double>& trials, int first, int count) const {

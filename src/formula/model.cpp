@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "cpu/native.hpp"
 #include "formula/cuda_writer.hpp"
@@ -129,6 +130,13 @@ std::vector<double> FormulaModel::at(std::span<const double> values) const {
 }
 
 int FormulaModel::grain() const { return kernel::row_multiple; }
+
+int FormulaModel::grain_for(int share) const {
+  // One by one, a candidate takes up to four times as long as it does in one full vector.
+  constexpr int widest_vector = 8;
+  const auto whole = static_cast<int>(std::bit_ceil(static_cast<unsigned>(share)));
+  return lengthwise_ && share <= 2 ? 1 : std::clamp(whole, widest_vector, grain());
+}
 
 std::optional<double> FormulaModel::nanoseconds() const {
   return nanoseconds_per_operation * program_.operations;

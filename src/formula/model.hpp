@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "engine/looping_model.hpp"
+#include "engine/vector_model.hpp"
 #include "formula/lengthwise.hpp"
 
 namespace skerry::formula {
 
-class FormulaModel final : public detail::LoopingModel {
+class FormulaModel final : public detail::VectorModel {
  public:
   /// `outputs` are in the order of a problem's goals.
   FormulaModel(Graph graph, std::span<const Id> outputs, std::string identity);
@@ -20,7 +20,7 @@ class FormulaModel final : public detail::LoopingModel {
   [[nodiscard]] std::vector<double> at(std::span<const double> values) const;
 
   [[nodiscard]] int grain() const override;
-  [[nodiscard]] bool evaluates_singly() const override { return lengthwise_.has_value(); }
+  [[nodiscard]] int grain_for(int share) const override;
   [[nodiscard]] std::optional<double> nanoseconds() const override;
   [[nodiscard]] std::optional<detail::GpuModel> gpu() const override;
   [[nodiscard]] std::string identity() const override { return identity_; }

@@ -38,8 +38,8 @@ int lot_size(const detail::Evaluator& evaluator, int count, int slots) {
   }
   // A formula's widest block is two grains.
   const int grain = evaluator.grain(count, slots);
-  return std::clamp(even, enough(nanoseconds_per_lot / 10),
-                    kernel::round_up(enough(nanoseconds_per_lot), grain > 1 ? 2 * grain : 1));
+  return std::min(kernel::round_up(std::max(even, enough(nanoseconds_per_lot / 10)), grain),
+                  kernel::round_up(enough(nanoseconds_per_lot), grain > 1 ? 2 * grain : 1));
 }
 
 /// Returns the candidates that were finished.

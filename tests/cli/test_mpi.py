@@ -44,7 +44,7 @@ PROBLEMS = {
     "bound front": f'minimize = ["{RIPPLES}", "x[1]^2", "x[2]"]\n'
     f'constraints = ["x[1] + x[4]^2 == 3"]\n{BOX}',
     "middling": f'minimize = "{FIT.format(2000)}"\n{BOX}',
-    "dear": f'minimize = "{FIT.format(40000)}"\nconstraints = ["x[1] <= x[2]"]\n{BOX}',
+    "dear": f'minimize = "{FIT.format(100000)}"\nconstraints = ["x[1] <= x[2]"]\n{BOX}',
     "wide": 'minimize = "sum(i in 1..600, (x[i] - 1)^2)"\n'
     "[variables]\nx = { bounds = [-5, 5], size = 600 }\n",
 }
@@ -139,6 +139,7 @@ def check_same(ranks, problem, options):
         ("middling", "--algorithm de --islands 4 --generations 60", "generations"),
         ("middling", "--algorithm cmaes --population 200 --generations 10", "generations"),
         ("dear", "--algorithm de --evaluations 700", None),
+        ("dear", "--algorithm ga --population 21 --generations 9 --precision single", None),
         ("dear", "--evaluations 500", "evaluations"),
     ],
 )
