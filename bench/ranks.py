@@ -43,7 +43,7 @@ def search(bench: Bench, count: int, problem: str, options: str) -> dict[str, An
 
 
 def dear(bench: Bench, problem: Callable[[int], str], size: int) -> str:
-    """The problem at the size for which an evaluation takes 10 ms, starting any program included."""
+    """The problem at the size for which an evaluation takes 10 ms, with any program's start."""
     for _ in range(3):
         probe = "--algorithm de --population 32 --generations 0 --threads 1 --device cpu"
         size = round(size * DEAR_SECONDS * 32 / search(bench, 0, problem(size), probe)["warm"])

@@ -157,7 +157,7 @@ u64 Archipelago::choose_batch() {
   // No limit falls in this epoch, so any order gives the same bits. Those with the most turns to
   // come go first, and the others' work is spread over those turns, to keep every thread busy.
   const auto turns = [](const Isle* isle) { return isle->credit / isle->brood.count; };
-  std::ranges::stable_sort(pooled_, std::greater(), turns);
+  std::ranges::sort(pooled_, std::greater(), turns);
   u64 work = 0;
   for (const Isle* isle : pooled_) {
     work += turns(isle) * isle->brood.count;

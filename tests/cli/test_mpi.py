@@ -347,7 +347,7 @@ def test_ranks_with_gpus_give_the_bits_of_one_gpu(gpu, name, options, tmp_path):
 def test_a_gpu_checkpoint_resumes_on_any_number_of_ranks(gpu, tmp_path):
     problem, options = (
         write(tmp_path, "ripples"),
-        "--algorithm de --islands 7 --device cuda".split(),
+        ["--algorithm=de", "--islands=7", "--device=cuda"],
     )
     kept = [*options, "--checkpoint", tmp_path / "state"]
     assert optimize(problem, *kept, "--target", 35)["stop"] == "target"

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import resource
 import signal
 import subprocess
 from pathlib import Path
@@ -78,3 +79,15 @@ def test_a_log_is_added_to_and_nothing_in_it_is_run_again(problem, tmp_path):
     calls = (tmp_path / "calls").read_text().split()
     lines = [line for line in log.read_text().splitlines() if "-99" not in line]
     assert sorted(row["x"] for row in csv.DictReader(lines)) == sorted(set(calls)) == sorted(calls)
+
+
+@pytest.mark.parametrize("files", range(8, 16))
+def test_a_program_keeps_its_own_output_when_files_run_short(problem, files):
+    def cramp():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
+
+    done = run("optimize", problem("echo 7"), "--json", "--threads=1", preexec_fn=cramp)
+    if done.returncode == 2:
+        assert not done.stdout and "cannot start the command" in done.stderr
+    else:
+        assert json.loads(done.stdout)["failures"] == 0
