@@ -1,5 +1,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
+find_dependency(simdjson)
 find_dependency(TBB)
+include("${CMAKE_CURRENT_LIST_DIR}/YAML.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/GMP.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/skerryTargets.cmake")

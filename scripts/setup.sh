@@ -5,7 +5,8 @@ set -eu
 case "$1" in
   build) packages="g++ cmake ninja-build libcli11-dev libeigen3-dev libfmt-dev libgmock-dev
     libgtest-dev librandom123-dev libtbb-dev libtomlplusplus-dev libxbyak-dev libxxhash-dev
-    libgmp-dev nlohmann-json3-dev robin-map-dev libopenmpi-dev openmpi-bin" ;;
+    libgmp-dev nlohmann-json3-dev robin-map-dev libopenmpi-dev openmpi-bin libsimdjson-dev
+    libyaml-dev" ;;
   python) packages="python3 python3-dev python3-venv" ;;
   lint) packages="clang-19 clang-format-19 clang-tidy-22" ;;
   *) echo "usage: $0 build|python|lint" >&2; exit 2 ;;

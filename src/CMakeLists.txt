@@ -18,7 +18,7 @@ set_source_files_properties(embedded_headers.cpp PROPERTIES COMPILE_OPTIONS -Wno
 
 file(GLOB sources CONFIGURE_DEPENDS
      algorithms/*.cpp cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp fronts/*.cpp io/*.cpp
-     nash/*.cpp optimize/*.cpp place/*.cpp proof/*.cpp sweep/*.cpp)
+     kubernetes/*.cpp nash/*.cpp optimize/*.cpp place/*.cpp proof/*.cpp sweep/*.cpp)
 file(GLOB finite_sources CONFIGURE_DEPENDS finite/*.cpp)
 set_source_files_properties(finite/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3)
 add_library(skerry STATIC ${sources} ${finite_sources} embedded_headers.cpp)
@@ -30,7 +30,7 @@ target_compile_options(skerry INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${
 target_include_directories(skerry PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:include>)
 target_link_libraries(skerry PRIVATE $<BUILD_INTERFACE:skerry_internal> fmt::fmt TBB::tbb
-                                     skerry::gmp ${CMAKE_DL_LIBS})
+                                     skerry::gmp simdjson::simdjson skerry::yaml ${CMAKE_DL_LIBS})
 
 file(GLOB lane_sources CONFIGURE_DEPENDS cpu/lanes/*.cpp)
 function(skerry_add_isa isa)

@@ -32,11 +32,21 @@ struct Demand {
   int most = 1;
 };
 
+/// A workload as kubectl knows it.
+struct Object {
+  std::string space;
+  std::string name;
+  std::string selector{};                  ///< Of its pods.
+  std::vector<std::string> preferences{};  ///< Its terms of preferred node affinity, as JSON.
+  bool has_scratch = false;                ///< Whether a pod that moves loses an emptyDir.
+};
+
 struct Workload {
   std::string name;  ///< Such as `shop/cart`. No two have the same.
   std::string kind;  ///< Such as `Deployment`.
   std::optional<Demand> demand{};
   double failure = 0;  ///< The chance for one replica.
+  Object object{};
 };
 
 struct Pod {

@@ -55,16 +55,24 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   if (!file) {
     fail_to("read", path);
   }
+  const auto require_within_limit = [&](std::uintmax_t size) {
+    if (size > limit) {
+      throw Error(fmt::format("{} is larger than the limit of {} MiB", path.string(), limit >> 20));
+    }
+  };
   std::string bytes;
-  std::array<char, 1 << 14> chunk{};
+  std::error_code unknown;
+  if (const std::uintmax_t size = fs::file_size(path, unknown); !unknown) {
+    require_within_limit(size);
+    bytes.reserve(size);
+  }
+  std::array<char, 1 << 16> chunk{};
   while (std::feof(file.get()) == 0) {
     bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
     if (std::ferror(file.get()) != 0) {
       fail_to("read", path);
     }
-    if (bytes.size() > limit) {
-      throw Error(fmt::format("{} is larger than the limit of {} MiB", path.string(), limit >> 20));
-    }
+    require_within_limit(bytes.size());
   }
   return bytes;
 }
