@@ -18,7 +18,8 @@ set_source_files_properties(embedded_headers.cpp PROPERTIES COMPILE_OPTIONS -Wno
 
 file(GLOB sources CONFIGURE_DEPENDS
      algorithms/*.cpp cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp fronts/*.cpp io/*.cpp
-     kubernetes/*.cpp nash/*.cpp optimize/*.cpp place/*.cpp proof/*.cpp sweep/*.cpp)
+     kubernetes/*.cpp nash/*.cpp optimize/*.cpp place/*.cpp place/services/*.cpp proof/*.cpp
+     sweep/*.cpp)
 file(GLOB finite_sources CONFIGURE_DEPENDS finite/*.cpp)
 set_source_files_properties(finite/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3)
 add_library(skerry STATIC ${sources} ${finite_sources} embedded_headers.cpp)

@@ -6,4 +6,6 @@
 #include "finite.hpp"   // IWYU pragma: export
 #include "nash.hpp"
 #include "optimize.hpp"  // IWYU pragma: export
+#include "place.hpp"     // IWYU pragma: export
+#include "services.hpp"  // IWYU pragma: export
 #include "sweep.hpp"     // IWYU pragma: export

@@ -138,6 +138,46 @@ CLI::App* add_optimize(CLI::App& app, OptimizeCommand& command) {
   return optimize;
 }
 
+CLI::App* add_place(CLI::App& app, PlaceCommand& command) {
+  CLI::App* place = app.add_subcommand("place", "Plan where a cluster's pods should run");
+  place
+      ->add_option("FILE", command.files,
+                   "Kubernetes objects in JSON or YAML, or services in TOML; - is standard input")
+      ->type_name("");
+  present::PlaceRequest& request = command.request;
+  Section goal(*place, "Goal");
+  goal.choice("--goal", present::goals(), "By default a plan for each that has something to gain",
+              in(request.goal));
+  goal.value<int>("--max-moves", "N", "Move at most this many running pods", in(request.max_moves));
+  goal.value<double>("--headroom", "SHARE", "Leave this share of each node free (default 0)",
+                     in(request.headroom));
+  goal.value<double>("--min-gain", "SHARE", "Move nothing for less than this (default 0.01)",
+                     in(request.min_gain));
+  Section files(*place, "Files");
+  files.file("--traffic", "CSV", "With columns from, to, traffic", request.tables.traffic);
+  files.file("--prices", "CSV", "With columns node, price", request.tables.prices);
+  files.file("--loads", "CSV", "Sets replicas, from columns workload, load, per_replica, min, max",
+             request.tables.loads);
+  add_common(*place, request, command.output);
+  Section(*place, "Running").value<int>("--islands", "N", "How many islands", in(request.islands));
+
+  Section search(*place, "For services in TOML");
+  search.choice("--objective", present::objectives(), "What to minimise (default weighted)",
+                in(request.search.objective));
+  search.value<double>("--target", "VALUE", "Stop once the objective is this good",
+                       in(request.stop.target));
+  search.choice("--algorithm", present::service_methods(),
+                "The genetic algorithm with local improvement (default), or without",
+                in(request.search.method));
+  search.value<std::uint64_t>("--generations", "N", "Search for up to this many generations",
+                              in(request.stop.generations));
+  search.value<int>("--population", "N", "Individuals on each island",
+                    in(request.search.population));
+  search.value<int>("--crossovers", "N", "In each generation", in(request.search.crossovers));
+  search.value<int>("--mutants", "N", "In each generation", in(request.search.mutants));
+  return place;
+}
+
 /// Names the first argument that `app` had no use for.
 void refuse_extras(const CLI::App& app) {
   const std::vector<std::string> extras = app.remaining();
@@ -163,8 +203,7 @@ void refuse_extras(const CLI::App& app) {
 
 }  // namespace
 
-std::variant<Exit, NashCommand, OptimizeCommand> parse_arguments(int argc,
-                                                                 const char* const* argv) {
+Arguments parse_arguments(int argc, const char* const* argv) {
   CLI::App app("Evolutionary search on islands, on vector lanes and GPUs", "skerry");
   app.set_version_flag("--version", "skerry " SKERRY_VERSION);
   app.allow_extras();
@@ -173,19 +212,25 @@ std::variant<Exit, NashCommand, OptimizeCommand> parse_arguments(int argc,
   const CLI::App* nash = add_nash(app, command);
   OptimizeCommand search;
   const CLI::App* optimize = add_optimize(app, search);
+  PlaceCommand placing;
+  const CLI::App* place = add_place(app, placing);
   app.require_subcommand(0, 1);
   try {
     app.parse(argc, argv);
     refuse_extras(app);
     refuse_extras(*nash);
     refuse_extras(*optimize);
+    refuse_extras(*place);
+    if (!placing.files.empty()) {
+      return placing;
+    }
     if (!search.problem.empty()) {
       return search;
     }
     if (command.game.empty()) {
       throw CLI::ValidationError(
-          "give a command and its file, as in: skerry nash game.toml, or skerry optimize "
-          "problem.toml (see skerry --help)");
+          "give a command and its file, as in: skerry nash game.toml, skerry optimize "
+          "problem.toml, or skerry place cluster.json (see skerry --help)");
     }
   } catch (const CLI::Success& help) {
     app.exit(help);

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "present/place.hpp"
 #include "skerry/nash.hpp"
 #include "skerry/optimize.hpp"
 #include "skerry/sweep.hpp"
@@ -37,7 +38,15 @@ struct OptimizeCommand {
   Output output;
 };
 
+struct PlaceCommand {
+  std::vector<std::string> files;
+  present::PlaceRequest request;
+  Output output;
+};
+
+using Arguments = std::variant<Exit, NashCommand, OptimizeCommand, PlaceCommand>;
+
 /// An `Exit` means that help or an error has been printed, and there is nothing more to do.
-std::variant<Exit, NashCommand, OptimizeCommand> parse_arguments(int argc, const char* const* argv);
+Arguments parse_arguments(int argc, const char* const* argv);
 
 }  // namespace skerry::cli

@@ -56,15 +56,16 @@ cli::Exit run(int argc, const char* const* argv, std::optional<ranks::Post>& pos
   if (const auto* command = std::get_if<cli::OptimizeCommand>(&parsed)) {
     return cli::run_optimize(*command, post ? &*post : nullptr);
   }
-  const auto* command = std::get_if<cli::NashCommand>(&parsed);
-  if (command == nullptr) {
-    return std::get<cli::Exit>(parsed);
+  if (const auto* exit = std::get_if<cli::Exit>(&parsed)) {
+    return *exit;
   }
-  if (post && !command->output.quiet) {
+  const auto* game = std::get_if<cli::NashCommand>(&parsed);
+  const auto* place = std::get_if<cli::PlaceCommand>(&parsed);
+  if (post && !(game != nullptr ? game->output : place->output).quiet) {
     complain("only optimize is shared among ranks, so rank 0 answers alone");
   }
   post.reset();
-  return run_game(*command);
+  return game != nullptr ? run_game(*game) : cli::run_place(*place);
 }
 
 }  // namespace

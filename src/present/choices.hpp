@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "skerry/nash.hpp"
+#include "skerry/services.hpp"
 
 namespace skerry::present {
 
@@ -46,6 +47,24 @@ inline Choices<Algorithm> algorithms() {
     all.emplace_back(name(algorithm), algorithm);
   }
   return all;
+}
+
+/// The values of an enumeration up to `last`, by their own names.
+template <class T>
+Choices<T> all_up_to(T last) {
+  Choices<T> all;
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    all.emplace_back(name(static_cast<T>(i)), static_cast<T>(i));
+  }
+  return all;
+}
+
+inline Choices<placement::Goal> goals() { return all_up_to(placement::Goal::resilience); }
+
+inline Choices<placement::Objective> objectives() { return all_up_to(placement::Objective::front); }
+
+inline Choices<placement::ServiceMethod> service_methods() {
+  return {{"auto", placement::ServiceMethod::automatic}, {"ga", placement::ServiceMethod::genetic}};
 }
 
 }  // namespace skerry::present

@@ -70,6 +70,8 @@ void Page::figure(const HeatMap& map, std::string_view caption) {
   add_figure(as_svg(map), caption);
 }
 
+void Page::figure(const Bins& bins, std::string_view caption) { add_figure(as_svg(bins), caption); }
+
 void Page::add_figure(std::string_view svg, std::string_view caption) {
   html_ +=
       fmt::format("<figure>\n{}<figcaption>{}</figcaption>\n</figure>\n", svg, escape(caption));

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "report/bins.hpp"
 #include "report/plot.hpp"
 #include "report/table.hpp"
 
@@ -18,6 +19,7 @@ class Page {
   void table(const Rows& rows);
   void figure(const Plot& plot, std::string_view caption);
   void figure(const HeatMap& map, std::string_view caption);
+  void figure(const Bins& bins, std::string_view caption);
 
   [[nodiscard]] std::string html() const;
 
