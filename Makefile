@@ -17,6 +17,7 @@ lint format: python
 
 check: test lint
 	scripts/tidy.sh
+	scripts/control-plane.sh
 	build/venv/bin/pytest -m slow
 	cmake --preset sanitize
 	cmake --build --preset sanitize

@@ -56,3 +56,6 @@ gtest_discover_tests(proof_tests DISCOVERY_MODE PRE_TEST)
 add_executable(sweep_tests sweep_test.cpp)
 target_link_libraries(sweep_tests PRIVATE skerry skerry_internal ${gtest})
 gtest_discover_tests(sweep_tests DISCOVERY_MODE PRE_TEST)
+
+add_executable(placement_referee placement_referee.cpp)
+target_link_libraries(placement_referee PRIVATE skerry)

@@ -158,6 +158,7 @@ CLI::App* add_place(CLI::App& app, PlaceCommand& command) {
   files.file("--prices", "CSV", "With columns node, price", request.tables.prices);
   files.file("--loads", "CSV", "Sets replicas, from columns workload, load, per_replica, min, max",
              request.tables.loads);
+  files.file("--kubectl", "DIR", "Write each plan's patches and scripts here", command.kubectl);
   add_common(*place, request, command.output);
   Section(*place, "Running").value<int>("--islands", "N", "How many islands", in(request.islands));
 

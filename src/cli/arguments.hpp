@@ -41,6 +41,7 @@ struct OptimizeCommand {
 struct PlaceCommand {
   std::vector<std::string> files;
   present::PlaceRequest request;
+  std::optional<std::filesystem::path> kubectl;
   Output output;
 };
 

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "io/files.hpp"
+#include "kubernetes/kubectl.hpp"
 #include "report/progress.hpp"
 #include "skerry/error.hpp"
 
@@ -59,6 +60,12 @@ Exit deliver(const Outcome& outcome, const Output& output) {
 Exit run_place(const PlaceCommand& command) {
   check_report(command);
   std::vector<placement::Manifest> inputs = read_inputs(command.files);
+  if (command.kubectl) {
+    if (std::ranges::any_of(inputs, present::describes_services)) {
+      throw Error("--kubectl needs Kubernetes objects, and not a description of services");
+    }
+    kubernetes::require_own_folder(*command.kubectl);
+  }
 
   present::PlaceRequest request = command.request;
   request.stop.interrupt = catch_interrupt();
@@ -68,7 +75,13 @@ Exit run_place(const PlaceCommand& command) {
   }
   const present::PlaceOutcome outcome = answer(request, std::move(inputs));
   line.clear();
-  return std::visit([&](const auto& found) { return deliver(found, command.output); }, outcome);
+  const Exit exit =
+      std::visit([&](const auto& found) { return deliver(found, command.output); }, outcome);
+  if (command.kubectl) {
+    const auto& found = std::get<present::ClusterOutcome>(outcome);
+    kubernetes::write_kubectl(*command.kubectl, found.cluster, found.result.plans);
+  }
+  return exit;
 }
 
 }  // namespace skerry::cli

@@ -14,14 +14,6 @@
 #include "io/source.hpp"
 
 namespace skerry::kubernetes {
-namespace {
-
-constexpr int max_depth = 200;
-constexpr std::size_t max_repeated_bytes = std::size_t{64} << 20;
-
-std::string_view view(const yaml_char_t* text) {
-  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
-}
 
 std::string json_text(std::string_view text) {
   std::string json = "\"";
@@ -33,6 +25,15 @@ std::string json_text(std::string_view text) {
     }
   }
   return json += '"';
+}
+
+namespace {
+
+constexpr int max_depth = 200;
+constexpr std::size_t max_repeated_bytes = std::size_t{64} << 20;
+
+std::string_view view(const yaml_char_t* text) {
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
 std::optional<std::string> json_number(std::string_view text) {

@@ -1,0 +1,257 @@
+"""Plans against a real kube-scheduler."""
+
+import copy
+import json
+import os
+import random
+import re
+from collections import Counter
+
+import pytest
+from clusters import Cluster, pod_of, thing
+from conftest import run
+from control_plane import PROGRAMS, control_plane, path_of, wait_for
+from placing import DEMOS, demo, demo_nodes, referee, write
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not PROGRAMS.exists(), reason="needs scripts/control-plane.sh"),
+]
+
+CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet")
+EVERYTHING = "nodes,pods,deploy,rs,sts,ds,pdb,pv,pvc,limitranges,runtimeclasses"
+
+
+def place(*arguments):
+    done = run("place", *arguments, "--json", "--threads", 1, "--evaluations", 400_000)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)
+
+
+class Stage:
+    """A cluster whose pods are offered to the scheduler for one node at a time.
+
+    Each node has a resource of its own, which such a pod asks for. Unlike a selector or a cordon,
+    that changes no rule's domains.
+    """
+
+    def __init__(self, plane, objects):
+        self.plane = plane
+        self.pods = {o["metadata"]["name"]: o for o in objects if o["kind"] == "Pod"}
+        self.live = {}
+        self.made = 0
+        plane.clear()
+        for item in copy.deepcopy(objects):
+            if item["kind"] == "Node":
+                item["status"]["allocatable"][f"test.local/{item['metadata']['name']}"] = "999"
+            if item["kind"] not in ("Pod", "PodDisruptionBudget", *CONTROLLERS):
+                plane.create(item)
+        self.reset()
+
+    def make(self, name, node, bound):
+        self.made += 1
+        pod = self.pods[name]
+        metadata = pod["metadata"] | {"name": f"{name}-{self.made}", "ownerReferences": []}
+        spec = copy.deepcopy(pod["spec"]) | {"nodeName": node if bound else None}
+        if not bound:
+            resources = spec["containers"][0].setdefault("resources", {})
+            resources.setdefault("limits", {})[f"test.local/{node}"] = "1"
+        made = self.plane.create({"kind": "Pod", "metadata": metadata, "spec": spec})
+        return made | {"node": node}
+
+    def reset(self):
+        for name, pod in self.pods.items():
+            node = pod["spec"].get("nodeName")
+            if name in self.live and self.live[name]["node"] != node:
+                self.plane.delete(self.live.pop(name))
+            if node and name not in self.live:
+                self.live[name] = self.make(name, node, bound=True)
+
+    def offer(self, name, node, expected):
+        """The pod if the scheduler binds it. An unexpected refusal must last, as caches lag."""
+        pod = self.make(name, node, bound=False)
+        seen = {}
+
+        def settled():
+            seen.update(self.plane.call("GET", path_of(pod)))
+            return seen["spec"].get("nodeName") or (not expected and "conditions" in seen["status"])
+
+        wait_for(settled, 10 if expected else 60, 0.002)
+        self.verdict = seen["status"].get("conditions")
+        if seen["spec"].get("nodeName") == node:
+            return pod
+        self.plane.delete(pod)
+        return None
+
+    def first_refused(self, steps, expected=None):
+        """The number of the first step that the scheduler refuses."""
+        self.reset()
+        for number, step in enumerate(steps, 1):
+            name = step["pod"]
+            if step["from"] and not step["surge"]:
+                self.plane.delete(self.live.pop(name))
+            if step["to"]:
+                pod = self.offer(name, step["to"], number != expected)
+                if not pod:
+                    return number
+                if step["surge"]:
+                    self.plane.delete(self.live[name])
+                self.live[name] = pod
+        return None
+
+
+def with_pending_pods(objects):
+    """Names the pods that templates call for, so that steps can be played."""
+    owners = {o["metadata"]["name"].rsplit("-", 1)[0] for o in objects if o["kind"] == "Pod"}
+    waiting = [
+        pod_of(owner, index, "")
+        for owner in objects
+        if owner["kind"] in CONTROLLERS[:2]
+        and not any(re.fullmatch(owner["metadata"]["name"] + r"(-\w{9})?", n) for n in owners)
+        for index in range(owner["spec"].get("replicas", 1))
+    ]
+    return objects + [pod | {"status": {"phase": "Pending"}} for pod in waiting]
+
+
+def check_refusals(stage, path, draw, tally):
+    """One offer for each kind of verdict in the cluster."""
+    offers = {}
+    groups = [group for group in referee(path)["groups"] if group["free"]]
+    for group in draw.sample(groups, len(groups)):
+        for node, reason in draw.sample(sorted(group["refusals"].items()), len(group["refusals"])):
+            offers[re.sub(r" of team.*|\d+", "", reason)] = group["pod"], node, reason
+    for kind, (name, node, reason) in offers.items():
+        pod = stage.offer(name, node, expected=not reason)
+        assert bool(pod) == (not reason), (name, node, reason, stage.verdict)
+        if pod:
+            stage.plane.delete(pod)
+        tally[kind or "fit"] += 1
+
+
+def check_wrong_plan(stage, path, steps, nodes, draw, tally):
+    for _ in range(8 if steps else 0):
+        wrong = copy.deepcopy(steps[: draw.randint(1, min(len(steps), 4))])
+        wrong[-1]["to"] = draw.choice(nodes)
+        if fault := re.match(r"step (\d+), .* such nodes", referee(path, wrong)["fault"]):
+            assert stage.first_refused(wrong, int(fault[1])) == int(fault[1]), wrong
+            tally["wrong plans"] += 1
+            return
+
+
+@pytest.fixture(scope="class")
+def plane(tmp_path_factory):
+    with control_plane(tmp_path_factory.mktemp("plane")) as started:
+        yield started
+
+
+@pytest.fixture(scope="class")
+def managed(tmp_path_factory):
+    with control_plane(tmp_path_factory.mktemp("managed"), controllers=True) as started:
+        yield started
+
+
+class TestSteps:
+    def test_generated_clusters(self, plane, tmp_path):
+        tally = Counter()
+        first, count = map(int, os.environ.get("SKERRY_CLUSTERS", "0 200").split())
+        for seed in range(first, first + count):
+            print("seed", seed)
+            draw = random.Random(seed)
+            size, fill = draw.randint(4, 7), draw.choice([0.4, 0.6, 0.75])
+            pending = draw.choice([0, 0, 0.3])
+            cluster = Cluster(size, seed, pods=size + 14, rules="all", fill=fill, pending=pending)
+            objects = with_pending_pods(cluster.objects())
+            path = write(tmp_path / "cluster.json", objects)
+            stage = Stage(plane, objects)
+            check_refusals(stage, path, draw, tally)
+            traffic = ["--traffic", cluster.write_traffic(tmp_path / "traffic.csv")]
+            plans = place(path, "--seed", seed, *(traffic if seed % 4 == 0 else []))["plans"]
+            nodes = [machine.name for machine in cluster.machines]
+            check_wrong_plan(stage, path, plans[0]["steps"], nodes, draw, tally)
+            for plan in plans:
+                assert stage.first_refused(plan["steps"]) is None, (plan, stage.verdict)
+                tally.update(plans=1, steps=len(plan["steps"]))
+        print(json.dumps(tally, indent=1))
+        assert tally["wrong plans"] > count / 2
+        assert count < 200 or len(tally) >= 20
+
+    @pytest.mark.parametrize("name", DEMOS)
+    def test_demos(self, plane, tmp_path, name):
+        plane.clear()
+        plane.create(thing("Namespace", "sock-shop"))
+        listed = plane.run("kubectl", "create", "--dry-run=client", "-o=json", "-f", demo(name))
+        parts = json.loads("[" + listed.stdout.replace("}\n{", "},{") + "]")
+        objects = with_pending_pods([o for o in parts if o["kind"] == "Deployment"] + demo_nodes())
+        pods = [item for item in objects if item["kind"] == "Pod"]
+        for running in (False, True):
+            for index, pod in enumerate(pods if running else []):
+                pod["spec"]["nodeName"], pod["status"] = f"node-{index % 6}", {"phase": "Running"}
+            stage = Stage(plane, objects)
+            result = place(write(tmp_path / "cluster.json", objects))
+            assert result["plans"][0]["steps"] and not result["unplaced"]
+            for plan in result["plans"]:
+                assert stage.first_refused(plan["steps"]) is None, stage.verdict
+
+
+def dump(plane, path):
+    done = plane.run("kubectl", "get", EVERYTHING, "--all-namespaces", "-o=yaml")
+    assert done.returncode == 0, done.stderr
+    path.write_text(done.stdout)
+    return path
+
+
+def bring_up(plane, cluster):
+    """Its controllers then adopt its pods, which stand where the scheduler put them."""
+    plane.clear()
+    for item in cluster.others + [service.owner() for service in cluster.services]:
+        if item["kind"] != "Pod":
+            plane.create(item)
+    count = sum(len(service.nodes) for service in cluster.services)
+    wait_for(lambda: len(plane.pods("status.phase%3DRunning")) == count, 8, 0.2)
+
+
+def carry_out(plane, tmp_path, cluster, script, *options):
+    """Today's figures, the first plan, and the figures that the script leaves."""
+    bring_up(plane, cluster)
+    options = ["--traffic", cluster.write_traffic(tmp_path / "traffic.csv"), *options]
+    before = place(dump(plane, tmp_path / "before.yaml"), "--kubectl", tmp_path / "out", *options)
+    patience = "20" if script == "move.sh" else "2"
+    done = plane.run(tmp_path / "out/plan-1" / script, PATIENCE=patience)
+    assert done.returncode == 0, done.stdout + done.stderr
+    after = place(dump(plane, tmp_path / "after.yaml"), "--max-moves", 0, *options)
+    return before["today"], before["plans"][0], after
+
+
+class TestScripts:
+    @pytest.mark.parametrize("seed", range(2))
+    def test_moves_arrive_exactly(self, managed, tmp_path, seed):
+        cluster = Cluster(7, seed, pods=30, rules="all", fill=0.4)
+        rows = [f"{s.name},{len(s.nodes) + (-1) ** i},1,1,9\n" for i, s in enumerate(cluster.services)
+                if s.kind == "Deployment" and not s.apart][:2]  # fmt: skip
+        loads = tmp_path / "loads.csv"
+        loads.write_text("workload,load,per_replica,min,max\n" + "".join(rows))
+        _, plan, after = carry_out(managed, tmp_path, cluster, "move.sh", "--loads", loads)
+        assert plan["drain"] and after["plans"][0]["placement"] == plan["placement"]
+        nodes = managed.call("GET", "/api/v1/nodes")["items"]
+        assert "skerry/hold" not in json.dumps([node["spec"] for node in nodes])
+
+    def test_patches_and_drains_save_the_nodes(self, managed, tmp_path):
+        total = Counter()
+        first, count = map(int, os.environ.get("SKERRY_CLUSTERS", "0 4").split())
+        for seed in range(first, first + count):
+            cluster = Cluster(10, seed, pods=45, rules=["simple", "all"][seed % 2], fill=0.45)
+            today, plan, after = carry_out(managed, tmp_path, cluster, "roll.sh")
+            waiting = len(managed.pods("spec.nodeName%3D"))
+            for key, sign in [("nodes_used", -1), ("node_traffic", 1)]:
+                total[key, "promised"] += sign * (plan[key] - today[key])
+                total[key, "arrived"] += sign * (after["today"][key] - today[key])
+            print(
+                seed,
+                today["nodes_used"],
+                plan["nodes_used"],
+                after["today"]["nodes_used"],
+                waiting,
+                total,
+            )
+            assert waiting <= sum(each["pods"] for each in plan["unplaced"])
+        assert total["nodes_used", "arrived"] >= 0.9 * total["nodes_used", "promised"] > 0
