@@ -45,6 +45,7 @@ void Board::add_pods(const Terms& terms) {
       const bool may_stop = stuck[g] == 0 && (all.surges || referee.may_evict(g, p));
       if (all.mobility == Mobility::free && (pod.node == nowhere || may_stop)) {
         group.push_back(g);
+        workload.push_back(all.workload);
         index.push_back(p);
         home.push_back(pod.node);
       } else if (pod.node != nowhere) {
@@ -62,12 +63,19 @@ void Board::add_pods(const Terms& terms) {
 void Board::add_resources(const Terms& terms) {
   for (int r = 0; r < std::ssize(cluster.resources); ++r) {
     double total = 0;
+    double held = 0;
     int askers = 0;
     for (const int g : group) {
       total += static_cast<double>(cluster.groups[g].requests[r]);
       askers += cluster.groups[g].requests[r] > 0 ? 1 : 0;
     }
-    if (askers > 0) {
+    for (const auto& [g, node] : fixed) {
+      held += static_cast<double>(cluster.groups[g].requests[r]);
+    }
+    const auto fills = [&](const Node& node) {
+      return total + held > static_cast<double>(node.capacity[r]);
+    };
+    if (askers > 0 && (r < 2 || std::ranges::any_of(cluster.nodes, fills))) {
       resources.push_back(r);
       scales.push_back(askers / total);
     }

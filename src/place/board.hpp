@@ -49,7 +49,8 @@ struct Board {
   std::vector<char> forced;    ///< In use, whatever moves.
   std::vector<char> sealed;    ///< Over its capacity today, so that nothing may arrive.
 
-  std::vector<int> group;  ///< For each pod that may move, as the next two are.
+  std::vector<int> group;  ///< For each pod that may move, as the next three are.
+  std::vector<int> workload;
   std::vector<int> index;  ///< Within that group.
   Seats home;
   std::vector<int> first_pod;              ///< For each group, and then the end.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <climits>
+#include <limits>
 
 #include "skerry/detail/engine.hpp"
 
@@ -35,18 +36,23 @@ class Islands final : public detail::Process {
       spent += std::max<u64>(effort, islands_[island]->improve(effort, now, random));
     });
     evaluations_ += spent;
-    if (++epochs_ % stage_.epochs_between_migrations == 0) {
-      for (std::size_t i = 0; i < islands_.size(); ++i) {
-        const Improver& neighbour = *islands_[(i + 1) % islands_.size()];
-        if (neighbour.cost() < islands_[i]->cost()) {
-          islands_[i]->welcome(neighbour.emigrant());
-        }
+    ++epochs_;
+    if (best().cost() < record_) {
+      record_ = best().cost();
+      record_at_ = evaluations_;
+    }
+    for (std::size_t i = 0; i < islands_.size(); ++i) {
+      const Improver& neighbour = *islands_[(i + 1) % islands_.size()];
+      if (neighbour.cost() < islands_[i]->cost()) {
+        islands_[i]->welcome(neighbour.emigrant(), neighbour.cost());
       }
     }
   }
 
   [[nodiscard]] detail::Status status() const override {
-    const bool over = best().finished() || age() >= 1;
+    const bool stalled =
+        stage_.patience && evaluations_ - record_at_ > *stage_.patience * islands_.size();
+    const bool over = stalled || best().finished() || age() >= 1;
     return {Device::cpu, epochs_, evaluations_,
             over ? std::optional(StopReason::converged) : std::nullopt};
   }
@@ -81,6 +87,8 @@ class Islands final : public detail::Process {
   double start_ = 0;
   u64 epochs_ = 0;
   u64 evaluations_ = 0;
+  double record_ = std::numeric_limits<double>::infinity();
+  u64 record_at_ = 0;
 };
 
 }  // namespace

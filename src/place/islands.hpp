@@ -23,7 +23,7 @@ class Improver {
   /// A sound layout, and its cost, of which less is better.
   [[nodiscard]] virtual const Seats& emigrant() const = 0;
   [[nodiscard]] virtual double cost() const = 0;
-  virtual void welcome(const Seats& migrant) = 0;
+  virtual void welcome(const Seats& migrant, double cost) = 0;
   /// Whether nothing can be better.
   [[nodiscard]] virtual bool finished() const { return false; }
 };
@@ -33,7 +33,7 @@ struct Stage {
   std::string_view name;
   std::uint64_t effort = 0;  ///< For each island.
   std::optional<double> seconds{};
-  int epochs_between_migrations = 1;
+  std::optional<std::uint64_t> patience{};  ///< The effort in vain after which it ends.
 };
 
 /// What all the stages of one call share.

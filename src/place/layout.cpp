@@ -1,6 +1,7 @@
 #include "place/layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace skerry::placement {
@@ -52,32 +53,34 @@ Layout::Layout(const Board& its_board, const Weights& weights, const Seats& seat
       places_[p] = static_cast<int>(pods_on_[node].size());
       pods_on_[node].push_back(p);
       count_use(board.group[p], node, 1);
-      count_replica(board.cluster.groups[board.group[p]].workload, node, 1);
+      count_replica(board.workload[p], node, 1);
     }
   }
   adopt(seats);
 }
 
-double Layout::traffic_kept_by(const Cells<int>& counts, int places, int workload, int place,
+double Layout::traffic_kept_by(const Cells<int>& counts, int workload, int place,
                                int others) const {
   const double share = shares_[workload];
   const double before = others * share;
-  double kept = 0;
+  const std::size_t first = place * shares_.size();
+  double twice = 0;
   for (const auto [peer, weight] : board.peers[workload]) {
-    const double theirs = counts[std::size_t(peer) * places + place] * shares_[peer];
-    kept += weight * std::clamp(theirs - before, 0.0, share);
+    // The peer's share beyond `before`, up to `share`, with no branch to be mispredicted.
+    const double beyond = counts[first + peer] * shares_[peer] - before;
+    twice += weight * (std::abs(beyond) - std::abs(beyond - share) + share);
   }
-  return kept;
+  return twice / 2;
 }
 
 double Layout::traffic_cost_of(int pod, int node) const {
-  const int workload = board.cluster.groups[board.group[pod]].workload;
+  const int workload = board.workload[pod];
   if (weights_.traffic == 0 || board.peers[workload].empty()) {
     return 0;
   }
   const auto kept_on = [&](int where, int self) {
-    const int others = on_node_[cell_of(workload, where)] - self;
-    return traffic_kept_by(on_node_, board.nodes, workload, where, others);
+    const int others = on_node_[where * shares_.size() + workload] - self;
+    return traffic_kept_by(on_node_, workload, where, others);
   };
   return weights_.traffic * (kept_on(seats_[pod], 1) - kept_on(node, 0));
 }
@@ -88,13 +91,13 @@ void Layout::count_replica(int workload, int node, int change) {
   if (!talks && !crowds) {
     return;
   }
-  const auto count_in = [&](Cells<int>& counts, int places, int place, double traffic) {
-    const std::size_t cell = std::size_t(workload) * places + place;
+  const auto count_in = [&](Cells<int>& counts, int place, double traffic) {
+    const std::size_t cell = place * shares_.size() + workload;
     const int before = counts[cell];
     const int others = std::min(before, before + change);
     counts.set(cell, before + change);
     if (talks) {
-      cost_ -= change * traffic * traffic_kept_by(counts, places, workload, place, others);
+      cost_ -= change * traffic * traffic_kept_by(counts, workload, place, others);
     }
     if (crowds) {
       // The sum of squared shares is least just where the greatest is, and has a slope everywhere.
@@ -102,9 +105,9 @@ void Layout::count_replica(int workload, int node, int change) {
       cost_ += change * weights_.crowding / replicated_ * square / 2;
     }
   };
-  count_in(on_node_, board.nodes, node, weights_.traffic);
+  count_in(on_node_, node, weights_.traffic);
   if (zones_ > 1) {
-    count_in(in_zone_, zones_, board.cluster.nodes[node].zone, zone_discount * weights_.traffic);
+    count_in(in_zone_, board.cluster.nodes[node].zone, zone_discount * weights_.traffic);
   }
 }
 

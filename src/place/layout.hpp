@@ -72,8 +72,8 @@ class Layout {
   void count(int group, int node, int change);
   void count_use(int group, int node, int change);
   void count_replica(int workload, int node, int change);
-  [[nodiscard]] double traffic_kept_by(const Cells<int>& counts, int places, int workload,
-                                       int place, int others) const;
+  [[nodiscard]] double traffic_kept_by(const Cells<int>& counts, int workload, int place,
+                                       int others) const;
 
   Weights weights_;
   int dims_;
@@ -87,7 +87,7 @@ class Layout {
   int moves_ = 0;
   double cost_ = 0;
 
-  Cells<int> on_node_;  ///< For each workload, if its cost depends on that.
+  Cells<int> on_node_;  ///< For each node and workload, if its cost depends on that.
   Cells<int> in_zone_;
   std::vector<double> shares_;   ///< One over its replicas.
   std::vector<double> targets_;  ///< For each dimension, the use of the cluster as a whole.

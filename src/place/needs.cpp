@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace skerry::placement {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 constexpr std::size_t max_pools = 24;
 constexpr std::size_t max_rules = 24;
 constexpr int max_sizes = 6;
+constexpr int shapes = 16;
 
 using Mask = std::vector<char>;
 
@@ -24,6 +26,7 @@ class Surveyor {
 
   std::vector<Need> needs() {
     add_pool(Mask(board_.nodes, 1));
+    add_shapes();
     std::map<int, int> pods_by_reach;
     for (const int g : board_.group) {
       ++pods_by_reach[board_.cluster.groups[g].reach];
@@ -106,6 +109,32 @@ class Surveyor {
     }
   }
 
+  /// A node with much memory for its CPU can only use it for pods that are like that. The lesser of
+  /// two resources, at any rate of exchange, sums to no more than a node has of it.
+  void add_shapes() {
+    const auto ratio_of = [&](int g) { return board_.size_of(g)[1] / board_.size_of(g)[0]; };
+    std::vector<double> ratios;
+    for (const int g : board_.dims < 2 ? std::vector<int>() : board_.group) {
+      if (board_.size_of(g)[0] > 0 && board_.size_of(g)[1] > 0) {
+        ratios.push_back(ratio_of(g));
+      }
+    }
+    std::ranges::sort(ratios);
+    double last = 0;
+    for (int i = 0; i < shapes && !ratios.empty(); ++i) {
+      const double rate = ratios[ratios.size() * (2 * i + 1) / (std::size_t{2} * shapes)];
+      const auto lesser = [&](const double* amounts) {
+        return std::min(rate * amounts[0], amounts[1]);
+      };
+      double demand = 0;
+      for (int g = 0; g < std::ssize(counts_); ++g) {
+        demand += counts_[g] * lesser(board_.size_of(g));
+      }
+      add(std::exchange(last, rate) == rate ? 0 : demand,
+          [&](int n) { return lesser(&board_.rooms[std::size_t(n) * board_.dims]); });
+    }
+  }
+
   /// A node holds one pod of those that keep apart, or as many as it does today.
   void add_rules() {
     const Cluster& cluster = board_.cluster;
@@ -174,10 +203,56 @@ LowerBound bound_from(const Board& board, const Need& need) {
   return bound;
 }
 
+/// A weighted mean of needs is one too. The one that is dearest to meet gives the bound of the
+/// linear relaxation, and is found by raising the weights of those that the cheapest nodes miss.
+Need blend_of(const Board& board, const std::vector<Need>& needs, bool priced) {
+  constexpr int rounds = 120;
+  const auto price_of = [&](int n) { return priced ? board.cluster.nodes[n].price : 1; };
+  std::vector<int> nodes(board.nodes);
+  std::iota(nodes.begin(), nodes.end(), 0);
+  std::vector<double> weights(needs.size(), 1);
+  Need best;
+  double dearest = -1;
+  for (int round = 0; round < rounds; ++round) {
+    const double total = std::reduce(weights.begin(), weights.end());
+    Need blend(board.nodes);
+    for (std::size_t k = 0; k < needs.size(); ++k) {
+      for (int n = 0; n < board.nodes; ++n) {
+        blend[n] += weights[k] / total * needs[k][n];
+      }
+    }
+    std::ranges::sort(nodes, {}, [&](int n) {
+      return board.forced[n] != 0 ? -1 : price_of(n) / (blend[n] + 1e-100);
+    });
+    std::vector<double> taken(board.nodes);
+    double cost = 0;
+    for (double met = 0; const int n : nodes) {
+      taken[n] = board.forced[n] != 0 ? 1 : std::clamp((1 - met) / (blend[n] + 1e-100), 0.0, 1.0);
+      met += taken[n] * blend[n];
+      cost += taken[n] * price_of(n);
+    }
+    if (cost > dearest) {
+      dearest = cost;
+      best = std::move(blend);
+    }
+    for (std::size_t k = 0; k < needs.size(); ++k) {
+      const double met = std::inner_product(taken.begin(), taken.end(), needs[k].begin(), 0.0);
+      weights[k] *= std::exp(4 * std::pow(0.96, round) * std::max(-1.0, 1 - met)) / total;
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
 std::vector<Need> needs_of(const Board& board, const Seats& seats) {
-  return Surveyor(board, seats).needs();
+  std::vector<Need> needs = Surveyor(board, seats).needs();
+  if (needs.size() > 1) {
+    Need by_number = blend_of(board, needs, false);
+    needs.push_back(blend_of(board, needs, true));
+    needs.push_back(std::move(by_number));
+  }
+  return needs;
 }
 
 LowerBound lower_bound_of(const Board& board, const std::vector<Need>& needs) {

@@ -51,7 +51,7 @@ class Packer final : public Improver {
     return cost_ <= least_cost_ * (1 + 1e-8) || idle_ > max_idle;
   }
 
-  void welcome(const Seats& migrant) override {
+  void welcome(const Seats& migrant, double /*cost*/) override {
     layout_.adopt(migrant);
     misses_ = 0;
     settle();

@@ -25,10 +25,10 @@ struct Effort {
   double share;  ///< Of a limit on time or evaluations, beside the other stages'.
 };
 
-constexpr Effort to_pack{2e7, 1e5, 4e8, 6};
-constexpr Effort to_tidy{1e5, 5e3, 1e8, 1};
-constexpr Effort to_localise{1e6, 1e5, 3e8, 8};
-constexpr Effort to_spread{1e5, 5e3, 1e8, 1};
+constexpr Effort to_pack{2e7, 5e4, 2e8, 6};
+constexpr Effort to_tidy{1e5, 3e3, 3e7, 1};
+constexpr Effort to_localise{1e6, 2e4, 1e8, 8};
+constexpr Effort to_spread{1e5, 3e3, 5e7, 1};
 
 class Planner {
  public:
@@ -114,7 +114,7 @@ class Planner {
 
   /// A limit is shared among the stages, and what one leaves goes to the next.
   Stage stage_of(std::string_view name, const Effort& effort) {
-    constexpr double stretch_with_time = 30;
+    constexpr double stretch_with_time = 50;
     constexpr double seconds_to_finish_a_pod = 1e-5;
     const Stop& stop = options_.stop;
     const double share = effort.share / std::max(shares_left_, effort.share) / (retrying_ ? 3 : 1);
@@ -125,7 +125,7 @@ class Planner {
       const double left =
           0.97 * *stop.seconds - campaign_.run.seconds() - seconds_to_finish_a_pod * board_->pods();
       stage.seconds = std::max(1e-4, share * left);
-      evaluations *= stretch_with_time;
+      evaluations *= effort.share > 1 ? stretch_with_time : 3;
     }
     if (stop.evaluations) {
       const u64 left =
@@ -139,17 +139,19 @@ class Planner {
   }
 
   Seats anneal(std::string_view name, const Effort& effort, const Seats& from, const Aims& aims) {
-    Stage stage = stage_of(name, effort);
-    stage.epochs_between_migrations = 1 << 30;
-    return campaign_.evolve(
-        stage, [&] { return make_annealer(*board_, from, aims, campaign_.max_moves()); });
+    return campaign_.evolve(stage_of(name, effort), [&] {
+      return make_annealer(*board_, from, aims, campaign_.max_moves());
+    });
   }
 
   Seats pack() {
     const double least = lower_bound_of(*board_, needs_).cost;
-    const Seats packed = campaign_.evolve(stage_of("fewer nodes", to_pack), [&] {
-      return make_packer(*board_, start_, needs_, least, campaign_.max_moves());
-    });
+    Stage stage = stage_of("fewer nodes", to_pack);
+    if (!options_.stop.seconds && !options_.stop.evaluations) {
+      stage.patience = stage.effort / 5;
+    }
+    const Seats packed = campaign_.evolve(
+        stage, [&] { return make_packer(*board_, start_, needs_, least, campaign_.max_moves()); });
     // Pods go home where they can, and those that cannot keep away from their like.
     return anneal("fewer moves", to_tidy, packed,
                   {{.crowding = 0.1 * move_cost()}, move_cost(), true});

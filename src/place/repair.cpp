@@ -5,6 +5,8 @@
 #include "place/repair.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -19,6 +21,12 @@ constexpr double cost_of_a_move = 0.02;
 constexpr int tries_before_pressing = 24;
 constexpr double pressure = 1.15;
 constexpr double max_weight = 1e6;
+
+/// Amounts are whole numbers, so any that is over is at least 1.
+double excess(double over, double scale) {
+  const double twice = over + std::abs(over);
+  return twice * (scale / 2) + least_overflow / 2 * (twice + 1 - std::abs(twice - 1));
+}
 
 }  // namespace
 
@@ -36,8 +44,7 @@ double Repairer::overflow(int node, const double* leaves, const double* arrives)
   const double* weights = weights_.data() + std::size_t(node) * board_.dims;
   double sum = 0;
   for (int d = 0; d < board_.dims; ++d) {
-    const double over = arrives[d] - leaves[d] - free[d];
-    sum += over > 0 ? weights[d] * (least_overflow + over * board_.scales[d]) : 0;
+    sum += weights[d] * excess(arrives[d] - leaves[d] - free[d], board_.scales[d]);
   }
   return sum;
 }
@@ -133,34 +140,59 @@ Repairer::Trouble Repairer::find_trouble(Random& random) const {
   return trouble;
 }
 
-bool Repairer::relieve(int pod, int node, bool for_a_rule, Random& random) {
+/// The pod on `node` that it is best to swap with, if any beats `least`. Most of the time goes
+/// here, so it has no branches that depend on sizes, and is compiled for the usual numbers of
+/// dimensions.
+template <int known_dims>
+int Repairer::partner_for(int pod, int node, double& least, Random& random) const {
+  const int dims = known_dims > 0 ? known_dims : board_.dims;
   const int from = layout_.seats()[pod];
   const int group = board_.group[pod];
   const double* size = board_.size_of(group);
-  const double* none = nothing_.data();
-  const auto moving = [&](int who, int here, int there) {
-    return cost_of_a_move *
-           ((board_.home[who] == here ? 1 : 0) - (board_.home[who] == there ? 1 : 0));
-  };
-  const double before =
-      overflow(from, none, none) + overflow(node, none, none) - moving(pod, from, node);
-  double least = overflow(from, size, none) + overflow(node, none, size);
+  const double* scales = board_.scales.data();
+  const std::array frees{layout_.free_on(from), layout_.free_on(node)};
+  const std::array weights{weights_.data() + from * dims, weights_.data() + node * dims};
+  // The best by size may be barred by a rule each time, so some are passed over.
+  std::uint32_t passed = random();
+  passed &= random();
+  double best = least;
   int partner = nowhere;
-  // The best partner by size may be barred by a rule each time, so some are passed over.
-  const std::vector<int>& others = layout_.pods_on(node);
-  const std::uint32_t passed = random() & random();
-  for (std::size_t i = 0; i < others.size(); ++i) {
-    const int other = others[i];
+  for (const int other : layout_.pods_on(node)) {
     const double* its = board_.size_of(board_.group[other]);
-    const double after =
-        overflow(from, size, its) + overflow(node, its, size) + moving(other, node, from);
-    if (after < least && (passed >> i % 32 & 1) == 0 && board_.group[other] != group &&
+    double after = moving(other, node, from);
+    for (int d = 0; d < dims; ++d) {
+      const double growth = its[d] - size[d];
+      after += weights[0][d] * excess(growth - frees[0][d], scales[d]) +
+               weights[1][d] * excess(-growth - frees[1][d], scales[d]);
+    }
+    passed = std::rotl(passed, 1);
+    if (after < best && passed % 2 == 0 && board_.group[other] != group &&
         layout_.may_go(other, from)) {
-      least = after;
+      best = after;
       partner = other;
     }
   }
-  evaluations += others.size() + 4;
+  least = best;
+  return partner;
+}
+
+double Repairer::moving(int pod, int from, int to) const {
+  const int home = board_.home[pod];
+  return cost_of_a_move * (static_cast<int>(home == from) - static_cast<int>(home == to));
+}
+
+bool Repairer::relieve(int pod, int node, bool for_a_rule, Random& random) {
+  const int from = layout_.seats()[pod];
+  const double* size = board_.size_of(board_.group[pod]);
+  const double* none = nothing_.data();
+  const double before =
+      overflow(from, none, none) + overflow(node, none, none) - moving(pod, from, node);
+  const double alone = overflow(from, size, none) + overflow(node, none, size);
+  double least = for_a_rule ? alone : std::min(alone, before);
+  constexpr std::array finders{&Repairer::partner_for<0>, &Repairer::partner_for<0>,
+                               &Repairer::partner_for<2>, &Repairer::partner_for<3>};
+  const int partner = (this->*finders[board_.dims < 4 ? board_.dims : 0])(pod, node, least, random);
+  evaluations += layout_.pods_on(node).size() + 8;
   const double gain = before - least;
   if (gain <= 0 && !for_a_rule) {
     return false;

@@ -30,6 +30,9 @@ class Repairer {
   [[nodiscard]] double overflow(int node, const double* leaves, const double* arrives) const;
   [[nodiscard]] Trouble find_trouble(Random& random) const;
   [[nodiscard]] int target_for(int pod, Random& random) const;
+  [[nodiscard]] double moving(int pod, int from, int to) const;
+  template <int known_dims>
+  int partner_for(int pod, int node, double& least, Random& random) const;
   bool relieve(int pod, int node, bool for_a_rule, Random& random);
   void press(const Trouble& trouble);
 

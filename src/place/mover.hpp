@@ -1,0 +1,40 @@
+// The changes that annealing tries. A pod goes to a node that it has a reason to like, alone or
+// with pods that it talks to, and pushes others out if it must.
+#pragma once
+
+#include <vector>
+
+#include "place/layout.hpp"
+
+namespace skerry::placement {
+
+class Mover {
+ public:
+  /// With `swaps`, a pod often pushes out another though there is room for both.
+  Mover(Layout& layout, bool swaps) : layout_(layout), board_(layout.board), swaps_(swaps) {}
+
+  /// Shifts pods, for the caller to keep or undo. Returns false if that is no use, as when the
+  /// traffic lost is above `hope`. A pod that `talks` has peers.
+  bool propose(int pod, bool talks, double hope, Random& random);
+
+  /// Drawn by their traffic, roughly.
+  int peer_of(int pod, Random& random) const;
+
+  int shunned = nowhere;  ///< A node that no pod is sent to for its peers.
+
+ private:
+  [[nodiscard]] bool talk(int pod, int other) const;
+  int target_for(int pod, bool talks, Random& random) const;
+  void bring_peers(int pod, int from, int to, Random& random);
+  bool send_clique(int pod, int to, double hope, Random& random);
+  bool exchange(int one, int other, Random& random);
+  void push_out(int node, int vacated, Random& random);
+  bool make_room(int node, int vacated, int tries, Random& random);
+
+  Layout& layout_;
+  const Board& board_;
+  bool swaps_;
+  std::vector<int> party_;
+};
+
+}  // namespace skerry::placement
