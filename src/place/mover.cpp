@@ -45,7 +45,7 @@ int Mover::target_for(int pod, bool talks, Random& random) const {
 bool Mover::propose(int pod, bool talks, double hope, Random& random) {
   const int from = layout_.seats()[pod];
   const int to = target_for(pod, talks, random);
-  if (to == nowhere || to == from || to == shunned || !layout_.may_go(pod, to)) {
+  if (to == nowhere || to == from || !layout_.may_go(pod, to)) {
     return false;
   }
   const int way = talks ? below(1024, random) : 1024;

@@ -17,13 +17,10 @@ class Mover {
   /// traffic lost is above `hope`. A pod that `talks` has peers.
   bool propose(int pod, bool talks, double hope, Random& random);
 
-  /// Drawn by their traffic, roughly.
-  int peer_of(int pod, Random& random) const;
-
-  int shunned = nowhere;  ///< A node that no pod is sent to for its peers.
-
  private:
   [[nodiscard]] bool talk(int pod, int other) const;
+  /// Drawn by their traffic, roughly.
+  int peer_of(int pod, Random& random) const;
   int target_for(int pod, bool talks, Random& random) const;
   void bring_peers(int pod, int from, int to, Random& random);
   bool send_clique(int pod, int to, double hope, Random& random);
