@@ -26,6 +26,7 @@ MODULES = {
         f"python_{name}"
         for name in ("overhead", "vectorised", "formula", "import", "workers", "memory", "defaults")
     ],
+    "placement": ["place_services", "place_traffic", "place_nodes", "place_limit"],
     "bbob": ["bbob"],
     "target": ["to_target"],
 }

@@ -11,10 +11,13 @@ if TYPE_CHECKING:
     from ._optimize import minimize as minimize
     from ._optimize import pareto as pareto
     from ._optimizer import Optimizer as Optimizer
+    from ._place import place as place
     from ._results import Equilibrium as Equilibrium
     from ._results import NashResult as NashResult
     from ._results import OptimizeResult as OptimizeResult
     from ._results import ParetoResult as ParetoResult
+    from ._results import PlaceResult as PlaceResult
+    from ._results import Plan as Plan
     from ._results import SweepResult as SweepResult
     from ._sweep import sweep as sweep
 
@@ -28,12 +31,15 @@ _HOMES = {
     "OptimizeResult": "_results",
     "Optimizer": "_optimizer",
     "ParetoResult": "_results",
+    "PlaceResult": "_results",
+    "Plan": "_results",
     "Player": "_games",
     "SweepResult": "_results",
     "differential_evolution": "_optimize",
     "minimize": "_optimize",
     "nash": "_nash",
     "pareto": "_optimize",
+    "place": "_place",
     "sweep": "_sweep",
     "__version__": "_core",
 }

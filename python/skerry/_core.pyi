@@ -157,3 +157,10 @@ def sweep(
     options: dict[str, Any],
     /,
 ) -> SweepAnswer: ...
+
+class PlaceAnswer(_Shown):
+    def json(self) -> str: ...
+
+def place(
+    call: Call, inputs: list[tuple[Path, bytes | None]], options: dict[str, Any], /
+) -> PlaceAnswer: ...

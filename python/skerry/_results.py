@@ -142,6 +142,22 @@ class SweepResult(Result):
     mixed: Any
 
 
+class Plan(_Record):
+    """It also has the figures that `skerry place --json` gives."""
+
+    nodes_used: int
+    moves: int
+    placement: dict[str, dict[str, int]]
+
+
+class PlaceResult(Result):
+    """`today` has a plan's figures. It is None for services that were given no placement."""
+
+    plans: list[Plan]
+    today: Plan | None
+    unplaced: list[dict[str, Any]]
+
+
 def result_of(answer: _core.Answer, named: bool, front: bool) -> Any:
     keys = answer.keys()
     excess, inequalities = keys.pop("excess"), keys.pop("inequalities")

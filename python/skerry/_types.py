@@ -78,3 +78,26 @@ class NashOptions(CommonOptions, total=False):
     algorithm: Literal["auto", "coevolution"]
     strategies: Literal["any", "pure", "mixed"]
     samples: int | None
+
+
+class PlaceOptions(TypedDict, total=False):
+    seed: Seed
+    rng: Seed
+    device: Literal["auto", "cpu"]
+    threads: int | None
+    max_time: float | None
+    max_evaluations: float | None
+    islands: int | None
+    goal: Literal["nodes", "traffic", "balance", "resilience"] | None
+    max_moves: int | None
+    headroom: float
+    min_gain: float
+    objective: Literal[
+        "weighted", "threshold", "balance", "failure", "network", "machines", "front"
+    ]
+    algorithm: Literal["auto", "ga"]
+    target: float | None
+    max_generations: float | None
+    population: int | None
+    crossovers: int | None
+    mutants: int | None

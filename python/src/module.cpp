@@ -24,4 +24,5 @@ NB_MODULE(_core, module) {
   bind_problems(module);
   bind_searches(module);
   bind_games(module);
+  bind_place(module);
 }

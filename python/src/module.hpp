@@ -12,5 +12,6 @@ void bind_gpu_arrays(nb::module_& module);
 void bind_problems(nb::module_& module);
 void bind_searches(nb::module_& module);
 void bind_games(nb::module_& module);
+void bind_place(nb::module_& module);
 
 }  // namespace skerry::python

@@ -113,18 +113,23 @@ class Keywords {
   std::vector<std::string_view> known_;
 };
 
-/// Returns the migration, if any of it was given.
 template <class Options>
-std::optional<Migration> read_common(Keywords& keywords, Options& options) {
+void read_running(Keywords& keywords, Options& options) {
   keywords.read("seed", options.seed);
   keywords.choose("device", present::devices(), options.device);
   keywords.read("threads", options.threads);
   keywords.read("max_time", options.stop.seconds);
   keywords.read("max_evaluations", options.stop.evaluations);
   keywords.read("max_generations", options.stop.generations);
+  keywords.read("islands", options.islands);
+}
+
+/// Returns the migration, if any of it was given.
+template <class Options>
+std::optional<Migration> read_common(Keywords& keywords, Options& options) {
+  read_running(keywords, options);
   keywords.read("tolerance", options.tolerance);
   keywords.choose("precision", present::precisions(), options.precision);
-  keywords.read("islands", options.islands);
   keywords.read("population", options.population);
   keywords.choose("selection", present::selections(), options.genetic.selection);
   keywords.read("elite", options.genetic.elite);
@@ -161,6 +166,31 @@ present::NashRequest nash_request(const nb::dict& keywords) {
   given.read("samples", options.samples);
   given.refuse_others();
   return {.options = options, .in_full = in_full};
+}
+
+present::PlaceRequest place_request(const nb::dict& keywords) {
+  Keywords given(keywords);
+  present::PlaceRequest request;
+  read_running(given, request);
+  given.read("traffic", request.tables.traffic);
+  given.read("prices", request.tables.prices);
+  given.read("loads", request.tables.loads);
+  given.read("max_moves", request.max_moves);
+  given.read("headroom", request.headroom);
+  given.read("min_gain", request.min_gain);
+  if (placement::Goal goal{}; given.choose("goal", present::goals(), goal)) {
+    request.goal = goal;
+  }
+  if (placement::Objective aim{}; given.choose("objective", present::objectives(), aim)) {
+    request.search.objective = aim;
+  }
+  given.choose("algorithm", present::service_methods(), request.search.method);
+  given.read("target", request.stop.target);
+  given.read("population", request.search.population);
+  given.read("crossovers", request.search.crossovers);
+  given.read("mutants", request.search.mutants);
+  given.refuse_others();
+  return request;
 }
 
 nb::dict summary_of(const Summary& summary, std::uint64_t seed) {

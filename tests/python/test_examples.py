@@ -31,7 +31,7 @@ def test_the_examples_of_a_page_run_in_turn(page, tmp_path, monkeypatch):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("name", ["_optimize", "_optimizer", "_nash"])
+@pytest.mark.parametrize("name", ["_optimize", "_optimizer", "_nash", "_place"])
 def test_the_examples_in_docstrings(name):
     failed, tried = doctest.testmod(importlib.import_module(f"skerry.{name}"))
     assert tried > 0 and failed == 0
