@@ -104,9 +104,15 @@ std::uint64_t improve(Tally& tally, const Aim& aim, std::uint64_t steps, const d
   const Services& description = tally.model().description;
   Changes changes(tally, random);
   Rank now = aim.rank(tally.marks(), description);
-  // No one heat suits objectives of such unlike sizes, and selection keeps what a good one gives.
-  const double heat = std::abs(now.value) / static_cast<double>(tally.genome().size()) *
-                      std::pow(10, -random.uniform(0.5, 6));
+  // No one heat suits objectives of such unlike sizes. This one is a random share of what some
+  // change would cost, and selection keeps what a good one gives.
+  double heat = 0;
+  for (int tries = 0; tries < 16 && heat <= 0; ++tries) {
+    changes.make_one();
+    heat = aim.rank(tally.marks(), description).value - now.value;
+    tally.undo();
+  }
+  heat *= std::pow(10, -random.uniform(0, 2.5));
   for (std::uint64_t step = 0; step < steps; ++step) {
     if (step % 256 == 0 && run.must_halt()) {
       return step;

@@ -155,6 +155,19 @@ void Population::survive() {
   size_ = alive_;
   if (!breeding_.front) {
     std::ranges::stable_sort(all, {}, &Member::rank);
+    if (breeding_.improves) {
+      // Copies of the best would soon leave local improvement nowhere else to start.
+      std::size_t distinct = 1;
+      for (Member& member : all.subspan(1)) {
+        if (member.rank != all[distinct - 1].rank) {
+          Member& place = all[distinct++];
+          if (&place != &member) {
+            std::swap(member, place);
+          }
+        }
+      }
+      size_ = alive_ = std::min(alive_, distinct);
+    }
     return;
   }
   detail::Points points{std::tuple_size_v<Objectives>};
