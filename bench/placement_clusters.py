@@ -143,7 +143,8 @@ def rasa(path: Path) -> Cluster:
     """A cluster of ByteDance's Service-Affinity-Scheduling, whose amounts are shares of the whole.
     Requests are rounded up and capacities down, so whatever fits here fits there."""
     source = json.loads(path.read_text())
-    nodes, homes = [], {}
+    nodes = []
+    homes: dict[str, str] = {}
     for number, machine in enumerate(source["MachineList"]):
         room = int(machine["TotalCPU"] * 1e10), int(machine["TotalMem"] * 1e13), 10_000
         nodes.append(Node(f"machine{number}", room, pool=""))

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, ROOT, nash, optimize
+from conftest import PROGRAM, ROOT, answer, nash, optimize
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -27,7 +27,14 @@ def test_each_game_has_an_equilibrium(game, tmp_path):
     assert nash(tmp_path / "game.toml")["equilibria"]
 
 
-@pytest.mark.parametrize("problem", [block for block in blocks("toml") if "[players" not in block])
+@pytest.mark.parametrize("services", [block for block in blocks("toml") if "[services" in block])
+def test_each_description_has_a_plan(services):
+    assert answer("place", "-", input=services)["plans"][0]["weighted"] > 0
+
+
+@pytest.mark.parametrize(
+    "problem", [block for block in blocks("toml") if not re.search(r"\[(players|services)", block)]
+)
 def test_each_problem_has_a_solution(problem, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
     (tmp_path / "problem.toml").write_text(problem)
@@ -35,7 +42,7 @@ def test_each_problem_has_a_solution(problem, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "commands", [b for b in blocks("sh") if re.search("skerry (nash|optimize)", b)]
+    "commands", [b for b in blocks("sh") if re.search("skerry (nash|optimize|place examples)", b)]
 )
 def test_each_command_succeeds(commands, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")

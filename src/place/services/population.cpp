@@ -131,7 +131,8 @@ Aim Population::any_aim(Random& random) const {
   return aim;
 }
 
-/// Half of the time it starts from the best, and otherwise from any other, children too.
+/// It starts from the best, from any other member or child, or afresh, which pays only with few
+/// services.
 void Population::add_improved(Random& random) {
   const Aim aim = breeding_.front ? any_aim(random) : breeding_.aim;
   const auto rank_of = [&](const Member& m) { return aim.rank(m.marks, model_.description); };
@@ -139,6 +140,9 @@ void Population::add_improved(Random& random) {
                             ? *std::ranges::min_element(members(), {}, rank_of)
                             : pool_[below(size_, random)];
   Member& child = next_child() = start;
+  if (!breeding_.front && below(std::max<std::size_t>(8, child.genome.size()), random) < 2) {
+    scatter(model_, child.genome, random);
+  }
   std::uint64_t steps = 0;
   for (const std::vector<int>& machines : child.genome) {
     steps += steps_for_a_replica * machines.size();
