@@ -8,7 +8,7 @@ namespace {
 // Of 1,024 trials.
 constexpr int exchanges = 2;
 constexpr int cliques = 32;
-constexpr int pairs = 48;
+constexpr int pairs = 96;
 
 /// Choosing the cheapest of several pods to push out measured worse: busy nodes jam too early.
 constexpr int pushes = 4;
@@ -33,7 +33,7 @@ int Mover::target_for(int pod, bool talks, Random& random) const {
   if (way < (talks ? 1 : 8) && board_.home[pod] != layout_.seats()[pod]) {
     return board_.home[pod];
   }
-  if (talks && way < 10) {
+  if (talks && way < 13) {
     return layout_.node_of_any(one_of(board_.groups_of[peer_of(pod, random)], random), random);
   }
   if (way == 15 && !companions.empty()) {
