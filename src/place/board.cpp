@@ -13,6 +13,7 @@ Board::Board(const Cluster& its_cluster, const Terms& terms)
       nodes(static_cast<int>(cluster.nodes.size())),
       forced(nodes),
       sealed(nodes),
+      barred(cluster.groups.size()),
       links(cluster.groups.size()),
       companions(cluster.groups.size()),
       peers(cluster.workloads.size()),
@@ -22,6 +23,26 @@ Board::Board(const Cluster& its_cluster, const Terms& terms)
   add_pods(terms);
   add_resources(terms);
   add_relations();
+}
+
+bool Board::find_way(const Referee& referee, int g) {
+  const Group& all = cluster.groups[g];
+  bool evicted = true;
+  for (int p = 0; p < std::ssize(all.pods); ++p) {
+    evicted = evicted && (all.pods[p].node == nowhere || referee.may_evict(g, p));
+  }
+  if (evicted || !all.surges) {
+    return evicted;
+  }
+  std::vector<char> bars(nodes);
+  for (int n = 0; n < nodes; ++n) {
+    bars[n] = referee.allows_sibling(g, n) ? 0 : 1;
+  }
+  const auto count = std::ranges::count(bars, 1);
+  if (count > 0 && count < nodes) {
+    barred[g] = std::move(bars);
+  }
+  return count < nodes;
 }
 
 void Board::add_pods(const Terms& terms) {
@@ -35,6 +56,7 @@ void Board::add_pods(const Terms& terms) {
   const Referee referee(cluster);
   for (int g = 0; g < std::ssize(cluster.groups); ++g) {
     const Group& all = cluster.groups[g];
+    const bool may_stop = all.mobility == Mobility::free && stuck[g] == 0 && find_way(referee, g);
     first_pod.push_back(pods());
     groups_of[all.workload].push_back(g);
     for (int p = 0; p < std::ssize(all.pods); ++p) {
@@ -42,7 +64,6 @@ void Board::add_pods(const Terms& terms) {
       if (pod.surplus) {
         continue;
       }
-      const bool may_stop = stuck[g] == 0 && (all.surges || referee.may_evict(g, p));
       if (all.mobility == Mobility::free && (pod.node == nowhere || may_stop)) {
         group.push_back(g);
         workload.push_back(all.workload);

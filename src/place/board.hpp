@@ -8,6 +8,8 @@
 
 namespace skerry::placement {
 
+class Referee;
+
 /// The node of each pod that may move.
 using Seats = std::vector<int>;
 
@@ -34,7 +36,8 @@ struct Board {
   /// The sum of a group's requests, each in typical pods.
   [[nodiscard]] double bulk_of(int g) const;
   [[nodiscard]] bool admits(int g, int node) const {
-    return sealed[node] == 0 && cluster.reaches[cluster.groups[g].reach].allows(node);
+    return sealed[node] == 0 && cluster.reaches[cluster.groups[g].reach].allows(node) &&
+           (barred[g].empty() || barred[g][node] == 0);
   }
   [[nodiscard]] Assignment assignment_of(const Seats& seats) const;
 
@@ -48,6 +51,8 @@ struct Board {
   std::vector<double> rooms;   ///< Those, less what the fixed pods take.
   std::vector<char> forced;    ///< In use, whatever moves.
   std::vector<char> sealed;    ///< Over its capacity today, so that nothing may arrive.
+  /// For a group whose replacements must start first: the nodes that its old pods keep them from.
+  std::vector<std::vector<char>> barred;
 
   std::vector<int> group;  ///< For each pod that may move, as the next three are.
   std::vector<int> workload;
@@ -65,6 +70,8 @@ struct Board {
 
  private:
   void add_pods(const Terms& terms);
+  /// Returns whether its running pods have a way to move.
+  bool find_way(const Referee& referee, int g);
   void add_resources(const Terms& terms);
   void add_relations();
 };

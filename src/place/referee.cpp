@@ -120,6 +120,12 @@ std::string Referee::reason(int group, Refusal refusal) const {
   }
 }
 
+bool Referee::allows_sibling(int group, int node) const {
+  return std::ranges::all_of(parts_[group], [&](const Part& part) {
+    return !part.owner || !part.member || allows(part, node);
+  });
+}
+
 bool Referee::may_evict(int group, int pod) const {
   return std::ranges::all_of(budgets_[group], [&](int budget) {
     return ready_in_budget_[budget] - ready_[group][pod] >= cluster_.budgets[budget].least_ready;

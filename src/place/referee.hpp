@@ -29,6 +29,8 @@ class Referee {
   [[nodiscard]] std::optional<Refusal> refusal(int group, int node) const;
   /// It completes "3 nodes ...".
   [[nodiscard]] std::string reason(int group, Refusal refusal) const;
+  /// By the rules among the group's own pods alone.
+  [[nodiscard]] bool allows_sibling(int group, int node) const;
   [[nodiscard]] bool may_evict(int group, int pod) const;
 
   /// Takes the step, unless it breaks a rule.

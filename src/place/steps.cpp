@@ -211,6 +211,19 @@ class Router {
   int detours_ = 0;
 };
 
+/// Where pods under a budget are stuck, the others are most likely stuck behind them.
+void blame_budgets(const Cluster& cluster, std::vector<int>& stuck) {
+  std::vector<char> guarded(cluster.groups.size());
+  for (const Budget& budget : cluster.budgets) {
+    for (const int group : budget.groups) {
+      guarded[group] = 1;
+    }
+  }
+  if (std::ranges::count(stuck, 1, [&](int group) { return guarded[group]; }) > 0) {
+    std::erase_if(stuck, [&](int group) { return guarded[group] == 0; });
+  }
+}
+
 std::string reason_for(const Cluster& cluster, const Referee& referee, int group) {
   if (cluster.groups[group].mobility != Mobility::free) {
     const std::string& why = cluster.groups[group].why_pinned;
@@ -248,6 +261,7 @@ Route route_to(const Cluster& cluster, const Assignment& target, std::optional<i
       }
     }
     if (std::ranges::count(undone, 1) == 0) {
+      blame_budgets(cluster, route.stuck);
       return route;
     }
     moves = std::move(left);
