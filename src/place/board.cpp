@@ -31,18 +31,25 @@ bool Board::find_way(const Referee& referee, int g) {
   for (int p = 0; p < std::ssize(all.pods); ++p) {
     evicted = evicted && (all.pods[p].node == nowhere || referee.may_evict(g, p));
   }
-  if (evicted || !all.surges) {
-    return evicted;
+  if (!evicted && !all.surges) {
+    return false;
   }
-  std::vector<char> bars(nodes);
+  if (evicted && !referee.clings(g)) {
+    return true;
+  }
+  std::vector<char>& bars = barred[g];
   for (int n = 0; n < nodes; ++n) {
-    bars[n] = referee.allows_sibling(g, n) ? 0 : 1;
+    bars.push_back(referee.allows_sibling(g, n) ? 0 : 1);
   }
-  const auto count = std::ranges::count(bars, 1);
-  if (count > 0 && count < nodes) {
-    barred[g] = std::move(bars);
+  const auto open = std::ranges::count(bars, 0);
+  const auto holds_the_way = [&](const Pod& pod) {
+    return pod.node != nowhere && bars[pod.node] == 0;
+  };
+  const bool way = open > 1 || (open == 1 && !std::ranges::all_of(all.pods, holds_the_way));
+  if (open == nodes || !way) {
+    bars = std::vector<char>();
   }
-  return count < nodes;
+  return way;
 }
 
 void Board::add_pods(const Terms& terms) {

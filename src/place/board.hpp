@@ -51,7 +51,7 @@ struct Board {
   std::vector<double> rooms;   ///< Those, less what the fixed pods take.
   std::vector<char> forced;    ///< In use, whatever moves.
   std::vector<char> sealed;    ///< Over its capacity today, so that nothing may arrive.
-  /// For a group whose replacements must start first: the nodes that its old pods keep them from.
+  /// For a group that never stops whole: the nodes that its old pods keep replacements from.
   std::vector<std::vector<char>> barred;
 
   std::vector<int> group;  ///< For each pod that may move, as the next three are.

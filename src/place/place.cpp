@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/require.hpp"
 #include "place/islands.hpp"
@@ -117,7 +118,9 @@ class Planner {
     constexpr double stretch_with_time = 50;
     constexpr double seconds_to_finish_a_pod = 1e-5;
     const Stop& stop = options_.stop;
-    const double share = effort.share / std::max(shares_left_, effort.share) / (retrying_ ? 3 : 1);
+    // Only under budgets do moves often find no order, and need a share for another search.
+    const double held_back = cluster_.budgets.empty() ? 0 : 1;
+    const double share = effort.share / (std::max(shares_left_, effort.share) + held_back);
     shares_left_ -= effort.share;
     double evaluations = std::min(effort.most, effort.least + effort.for_each_pod * board_->pods());
     Stage stage{name};
@@ -159,30 +162,37 @@ class Planner {
 
   /// Pods whose moves can be put in no order are held where they are, and it searches again.
   template <class Search>
-  Plan plan_of(Goal goal, std::string title, Search search) {
-    Route route;
+  Plan plan_of(Goal goal, const std::string& title, Search search) {
+    std::optional<Plan> best;
     for (int round = 1;; ++round) {
       const Seats seats = search();
-      route = route_to(cluster_, board_->assignment_of(seats), options_.max_moves);
-      if (route.stuck.empty() || round == max_searches || campaign_.run.must_halt()) {
-        break;
+      const Route route = route_to(cluster_, board_->assignment_of(seats), options_.max_moves);
+      if (Plan plan = checked(goal, title, route); !best || gain_of(goal, *best, plan) >= 0) {
+        best = std::move(plan);
       }
-      const Board::Terms before = terms_;
-      terms_.stuck.insert(terms_.stuck.end(), route.stuck.begin(), route.stuck.end());
-      retrying_ = true;
-      if (!prepare()) {
-        terms_ = before;
-        prepare();
-        break;
+      if (route.stuck.empty() || round == max_searches || campaign_.run.must_halt() ||
+          !hold(route.stuck)) {
+        return std::move(*best);
       }
     }
-    retrying_ = false;
+  }
+
+  bool hold(const std::vector<int>& groups) {
+    const Board::Terms before = terms_;
+    terms_.stuck.insert(terms_.stuck.end(), groups.begin(), groups.end());
+    if (prepare()) {
+      return true;
+    }
+    terms_ = before;
+    prepare();
+    return false;
+  }
+
+  [[nodiscard]] Plan checked(Goal goal, const std::string& title, const Route& route) const {
     if (const auto fault = fault_in(cluster_, route.steps)) {
       throw Error("a plan failed its check, which is a fault in skerry: " + *fault);
     }
-    Plan plan{
-        goal, std::move(title), std::move(route.nodes), route.moves, std::move(route.steps), {}, {},
-        {}};
+    Plan plan{goal, title, route.nodes, route.moves, route.steps, {}, {}, {}};
     if (goal == Goal::nodes) {
       plan.drain = unused_nodes(cluster_, plan.nodes);
     }
@@ -194,9 +204,9 @@ class Planner {
   /// The first plan is always one of these, or `stay`, so that planning again moves nothing.
   void add_compact(const Plan& stay, bool with_traffic) {
     Seats packed;
-    const Board* packed_on = nullptr;
+    std::size_t held = 0;
     Plan compact = plan_of(Goal::nodes, cluster_.priced ? "lowest cost" : "fewest nodes", [&] {
-      packed_on = board_.get();
+      held = terms_.stuck.size();
       return packed = pack();
     });
     const bool pays = gain_of(Goal::nodes, stay, compact) >= least_gain(stay, compact);
@@ -206,10 +216,8 @@ class Planner {
     }
     const std::string title =
         pays ? result_.plans.front().title + ", local traffic" : "local traffic";
-    const std::size_t held = terms_.stuck.size();
     Plan local = plan_of(Goal::nodes, title, [&] {
-      const bool fresh = packed_on == board_.get() && terms_.stuck.size() == held;
-      if (pays && !fresh) {
+      if (pays && std::exchange(held, terms_.stuck.size()) != terms_.stuck.size()) {
         packed = pack();
       }
       return anneal("traffic", to_localise, pays ? packed : start_,
@@ -275,7 +283,6 @@ class Planner {
   Seats start_;
   std::vector<Need> needs_;
   double shares_left_ = 0;
-  bool retrying_ = false;
   std::optional<StopReason> limited_by_;
   PlaceResult result_;
 };

@@ -126,6 +126,14 @@ bool Referee::allows_sibling(int group, int node) const {
   });
 }
 
+bool Referee::clings(int group) const {
+  const auto guards = [&](int budget) { return cluster_.budgets[budget].least_ready > 0; };
+  const auto binds = [&](const Part& part) {
+    return part.owner && part.member && cluster_.rules[part.rule].kind == Rule::Kind::together;
+  };
+  return std::ranges::any_of(budgets_[group], guards) && std::ranges::any_of(parts_[group], binds);
+}
+
 bool Referee::may_evict(int group, int pod) const {
   return std::ranges::all_of(budgets_[group], [&](int budget) {
     return ready_in_budget_[budget] - ready_[group][pod] >= cluster_.budgets[budget].least_ready;

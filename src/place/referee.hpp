@@ -31,6 +31,8 @@ class Referee {
   [[nodiscard]] std::string reason(int group, Refusal refusal) const;
   /// By the rules among the group's own pods alone.
   [[nodiscard]] bool allows_sibling(int group, int node) const;
+  /// Whether its pods must be near each other, and a budget keeps some running.
+  [[nodiscard]] bool clings(int group) const;
   [[nodiscard]] bool may_evict(int group, int pod) const;
 
   /// Takes the step, unless it breaks a rule.
