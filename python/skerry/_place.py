@@ -73,6 +73,7 @@ def place(
     result.plans = [Plan(plan) for plan in result.plans]
     result.today = result.today and Plan(result.today)
     result.success = not result.unplaced and result.stop != "interrupted"
+    vars(result)["_kubectl"] = answer.write_kubectl
     return delivered(call, result.shown_by(answer.text, answer.page))
 
 

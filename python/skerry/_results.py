@@ -157,6 +157,12 @@ class PlaceResult(Result):
     today: Plan | None
     unplaced: list[dict[str, Any]]
 
+    def kubectl(self, folder: Path) -> None:
+        """Writes each plan's patches and scripts, as `skerry place --kubectl` does."""
+        if "_kubectl" not in vars(self):
+            raise _core.Error("a result that has been pickled keeps its numbers, but no patches")
+        vars(self)["_kubectl"](folder)
+
 
 def result_of(answer: _core.Answer, named: bool, front: bool) -> Any:
     keys = answer.keys()

@@ -6,7 +6,9 @@
 
 #include "arrays.hpp"
 #include "call.hpp"
+#include "kubernetes/kubectl.hpp"
 #include "options.hpp"
+#include "skerry/error.hpp"
 
 namespace skerry::python {
 namespace {
@@ -25,6 +27,16 @@ struct PlaceAnswer {
       text = std::visit(write, outcome);
     }
     return text_of(text);
+  }
+
+  void write_kubectl(const std::filesystem::path& folder) const {
+    const auto* found = std::get_if<present::ClusterOutcome>(&outcome);
+    if (found == nullptr) {
+      throw Error("patches need Kubernetes objects, and not a description of services");
+    }
+    const WithoutGil release;
+    kubernetes::require_own_folder(folder);
+    kubernetes::write_kubectl(folder, found->cluster, found->result.plans);
   }
 };
 
@@ -55,6 +67,7 @@ void bind_place(nb::module_& module) {
     return [write](const PlaceAnswer& self) { return self.written(write); };
   };
   nb::class_<PlaceAnswer>(module, "PlaceAnswer")
+      .def("write_kubectl", &PlaceAnswer::write_kubectl)
       .def("json", method([](const auto& outcome) { return as_json(outcome); }))
       .def("message", method([](const auto& outcome) { return account_of(outcome).verdict; }))
       .def("text", method([](const auto& outcome) { return as_text(account_of(outcome)); }))

@@ -16,32 +16,37 @@ using report::Bins;
 
 enum Kind : unsigned char { fixed, stays, changes };
 
-/// Gathers pods into a bin for each node, with the nodes in the order of their zones.
+/// By zone. Among many, those that the first plan drains come last, so that its gain is one block.
+std::vector<int> order_of(const Cluster& cluster, const std::vector<int>& drain) {
+  std::vector<int> order(cluster.nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int node) {
+    return std::pair(order.size() > Bins::max_named && std::ranges::binary_search(drain, node),
+                     cluster.nodes[node].zone);
+  });
+  return order;
+}
+
+/// Gathers pods into a bin for each node.
 class Picture {
  public:
-  Picture(const Cluster& cluster, std::size_t bars)
-      : cluster_(cluster), bars_(bars), held_(cluster.nodes.size()) {}
+  Picture(const Cluster& cluster, std::size_t bars, bool named)
+      : cluster_(cluster), bars_(bars), named_(named), held_(cluster.nodes.size()) {}
 
   void add(int node, Kind kind, int workload, std::array<double, 2> shares) {
-    Held& held = held_[node][{kind, named() ? workload : 0}];
+    Held& held = held_[node][{kind, named_ ? workload : 0}];
     ++held.pods;
     std::ranges::transform(held.shares, shares, held.shares.begin(), std::plus());
   }
 
-  [[nodiscard]] bool named() const { return held_.size() <= Bins::max_named; }
+  [[nodiscard]] bool empty(int node) const { return held_[node].empty(); }
 
-  /// With `busy_only`, empty nodes are left out.
-  [[nodiscard]] Bins bins(std::string name, std::string change, const std::vector<int>& drain,
-                          bool busy_only = false) const {
+  [[nodiscard]] Bins bins(std::string name, std::string change, const std::vector<int>& order,
+                          const std::vector<int>& drain = {}) const {
     Bins bins{
         std::move(name), {{"cannot move", 7}, {"stays", 0}, {std::move(change), 1}}, "not needed"};
-    std::vector<int> order(held_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int node) { return cluster_.nodes[node].zone; });
     for (const int node : order) {
-      if (!busy_only || !held_[node].empty()) {
-        bins.bins.push_back(bin_of(node, std::ranges::binary_search(drain, node)));
-      }
+      bins.bins.push_back(bin_of(node, std::ranges::binary_search(drain, node)));
     }
     return bins;
   }
@@ -57,7 +62,7 @@ class Picture {
     for (const auto& [key, held] : held_[node]) {
       const auto [kind, workload] = key;
       const std::string name =
-          named() ? fmt::format("{} × {}", held.pods, cluster_.workloads[workload].name) : "";
+          named_ ? fmt::format("{} × {}", held.pods, cluster_.workloads[workload].name) : "";
       for (std::size_t bar = 0; bar < bars_ && !drained; ++bar) {
         bin.bars[bar].push_back({held.shares.at(bar), kind, name});
       }
@@ -67,13 +72,14 @@ class Picture {
 
   const Cluster& cluster_;
   std::size_t bars_;
+  bool named_;  ///< Whether each workload has slices of its own.
   std::vector<std::map<std::pair<Kind, int>, Held>> held_;
 };
 
 /// The pods where `shown` has them, marked if `other` has them elsewhere.
 Picture picture_of(const Cluster& cluster, const Assignment& shown, const Assignment& other) {
   const std::size_t bars = std::min<std::size_t>(2, cluster.resources.size());
-  Picture picture(cluster, bars);
+  Picture picture(cluster, bars, cluster.nodes.size() <= Bins::max_named);
   for (std::size_t g = 0; g < shown.size(); ++g) {
     const Group& group = cluster.groups[g];
     const Kind unmoved = group.mobility == Mobility::free ? stays : fixed;
@@ -93,7 +99,7 @@ Picture picture_of(const Cluster& cluster, const Assignment& shown, const Assign
 
 void add_machines(report::Page& page, const Services& services, const std::string& title,
                   const Assignment& shown, const Assignment& other, std::string change) {
-  Picture picture(services.cluster, 1);
+  Picture picture(services.cluster, 1, true);
   for (int s = 0; s < std::ssize(shown); ++s) {
     const double load = services.cluster.workloads[s].demand.value_or(Demand()).load /
                         static_cast<double>(shown[s].size());
@@ -107,8 +113,10 @@ void add_machines(report::Page& page, const Services& services, const std::strin
       }
     }
   }
+  std::vector<int> order = order_of(services.cluster, {});
+  std::erase_if(order, [&](int machine) { return picture.empty(machine); });
   page.heading(title);
-  page.figure(picture.bins(title, std::move(change), {}, true),
+  page.figure(picture.bins(title, std::move(change), order),
               "The load on each machine that is in use, as a share of its capacity.");
 }
 
@@ -145,23 +153,24 @@ std::string as_page(const ClusterOutcome& outcome) {
   const std::vector<Plan>& plans = outcome.result.plans;
   report::Page page = page_of(account_of(outcome), "Placement");
   const Assignment before = today(cluster);
+  const std::vector<int> order = order_of(cluster, plans.front().drain);
   const std::string caption =
       cluster.nodes.size() <= Bins::max_named
           ? "Each node's requests of CPU, above, and of memory. Point at a block to see its pods."
-          : "Each node's requests of CPU, on the left, and of memory, zone after zone.";
+          : "Each node's requests of CPU, on the left, and of memory, in one order throughout.";
   if (outcome.running()) {
     page.heading("Today");
     page.figure(picture_of(cluster, before, plans.front().nodes)
-                    .bins("The nodes today", "leaves in plan 1", {}),
+                    .bins("The nodes today", "leaves in plan 1", order),
                 caption);
   }
   for (int number = 0; const Plan& plan : plans) {
     const std::string title = fmt::format("Plan {}: {}", ++number, plan.title);
     page.heading(title);
-    page.figure(picture_of(cluster, plan.nodes, before).bins(title, "arrives", plan.drain),
+    page.figure(picture_of(cluster, plan.nodes, before).bins(title, "arrives", order, plan.drain),
                 caption);
-    if (outcome.running() && !plan.drain.empty()) {
-      page.paragraph(fmt::format("Drain {}.", some_nodes(cluster, plan.drain, max_steps)));
+    if (number > 1 && outcome.running() && !plan.drain.empty()) {
+      page.paragraph(fmt::format("Drain {}.", some_nodes(cluster, plan.drain, 12)));
     }
     if (number == 1 && !plan.steps.empty()) {
       page.table(first_steps(cluster, plan, max_steps));

@@ -22,6 +22,10 @@ std::string count_of(std::size_t count, std::string_view noun) {
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 std::string money(double cost) { return figure(cost, cost < 1e6 ? 6 : 12); }
 
+std::string within(const PlaceOptions& options) {
+  return options.max_moves ? " within " + count_of(*options.max_moves, "move") : "";
+}
+
 int pods_in(const std::vector<Unplaced>& unplaced) {
   int pods = 0;
   for (const Unplaced& some : unplaced) {
@@ -100,9 +104,9 @@ std::string verdict_of(const ClusterOutcome& outcome) {
                        report::with_commas(cluster.nodes.size()), gain_in(outcome));
   }
   if (plan.steps.empty()) {
-    return fmt::format("{}No moves: the pods stay on {}{}.", failure, nodes,
-                       result.plans.size() > 1 ? ", as no plan was found that saves enough of them"
-                                               : ", as no plan was found that gains enough");
+    return fmt::format("{}No moves: the pods stay on {}, as no plan was found that {}{}.", failure,
+                       nodes, result.plans.size() > 1 ? "saves enough of them" : "gains enough",
+                       within(request));
   }
   std::string pods = "The same pods";
   if (added + removed > 0) {
@@ -211,8 +215,8 @@ std::string verdict_of(const ServicesOutcome& outcome) {
                        count_of(result.plans.size(), "plan"), machines);
   }
   if (result.today && result.today->nodes == plan.nodes) {
-    return fmt::format("No moves: no plan was found that gains {:g}% or more.",
-                       100 * outcome.request.min_gain);
+    return fmt::format("No moves: no plan was found that gains {:g}% or more{}.",
+                       100 * outcome.request.min_gain, within(outcome.request));
   }
   const std::string on = fmt::format("{} on {}", count_of(plan.nodes.size(), "service"), machines);
   if (result.objective == Objective::machines) {

@@ -20,6 +20,8 @@ body { font: 16px/1.5 system-ui, sans-serif; color: var(--ink); background: var(
 h1 { font-size: 1.6rem; } h2 { font-size: 1.15rem; margin-top: 2rem; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; padding: .25rem 1.5rem .25rem 0; border-bottom: 1px solid var(--rule); }
+table:has(th:nth-child(8)) { font-size: .85rem; overflow-wrap: break-word;
+  th, td { padding-right: .8rem; } }
 figure { margin: 0; } figcaption { color: var(--soft); font-size: .9rem; }
 svg { width: 100%; font-size: 13px; fill: var(--soft); }
 .grid { stroke: var(--rule); }

@@ -101,6 +101,15 @@ def test_a_result_prints_draws_and_pickles(tmp_path):
     assert pickle.loads(pickle.dumps(result)).plans[0].placement == result.plans[0].placement
 
 
+def test_a_result_writes_its_patches(tmp_path):
+    result = skerry.place(BOOKSHOP, **BRIEF)
+    result.kubectl(tmp_path / "plans")
+    written = "".join(path.read_text() for path in tmp_path.rglob("*") if path.is_file())
+    assert all(name in written for name in result.plans[0].drain) and "kubectl" in written
+    with pytest.raises(skerry.Error, match="need Kubernetes objects"):
+        skerry.place(SOCK_SHOP).kubectl(tmp_path / "none")
+
+
 def test_an_unplaced_pod_is_no_success():
     result = skerry.place(NODES, deployment("huge", 1, cpu=9))
     assert not result.success and result.unplaced[0]["workload"] == "default/huge"

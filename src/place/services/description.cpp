@@ -91,8 +91,8 @@ class Reader {
                               double most) const {
     const double value = node.is_number() ? node.value_or(NAN * 1.0) : NAN;
     if (std::isnan(value) || value < least || value > most) {
-      file_.fail(node.source(),
-                 fmt::format("{} must be a number from {:g} to {:g}", what, least, most));
+      file_.fail(node.source(), fmt::format("{} must be a number from {:g} to {:g}{}", what, least,
+                                            most, node.is_string() ? ", with no quotes" : ""));
     }
     return value;
   }

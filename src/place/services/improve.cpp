@@ -99,9 +99,10 @@ class Changes {
 
 }  // namespace
 
-std::uint64_t improve(Tally& tally, const Aim& aim, std::uint64_t steps, const detail::Run& run,
-                      Random& random) {
+std::uint64_t improve(Assignment& genome, Tally& tally, const Aim& aim, std::uint64_t steps,
+                      const detail::Run& run, Random& random) {
   const Services& description = tally.model().description;
+  tally.open(genome);
   Changes changes(tally, random);
   Rank now = aim.rank(tally.marks(), description);
   // No one heat suits objectives of such unlike sizes. This one is a random share of what some
@@ -113,25 +114,35 @@ std::uint64_t improve(Tally& tally, const Aim& aim, std::uint64_t steps, const d
     tally.undo();
   }
   heat *= std::pow(10, -random.uniform(0, 2.5));
-  for (std::uint64_t step = 0; step < steps; ++step) {
-    if (step % 256 == 0 && run.must_halt()) {
-      return step;
-    }
+  Assignment best = genome;
+  Rank least = now;
+  std::uint64_t step = 0;
+  for (std::uint64_t next_copy = 0; step < steps && (step % 256 != 0 || !run.must_halt()); ++step) {
     changes.make_one();
     const Rank then = aim.rank(tally.marks(), description);
     const double left =
         std::max(0.0, 1 - 1.25 * static_cast<double>(step) / static_cast<double>(steps));
     const double rise = then.value - now.value;
     const double warmth = heat * left * left;
-    if (then <= now || (then.violation == now.violation && rise > 0 && rise < 10 * warmth &&
-                        random.chance(std::exp(-rise / warmth)))) {
-      tally.keep();
-      now = then;
-    } else {
+    const bool taken =
+        then <= now || (then.violation == now.violation && rise > 0 && rise < 10 * warmth &&
+                        random.chance(std::exp(-rise / warmth)));
+    if (!taken) {
       tally.undo();
+      continue;
+    }
+    tally.keep();
+    now = then;
+    if (now < least && step >= next_copy) {
+      best = genome;
+      least = now;
+      next_copy = step + genome.size() / 8;  // So that copies cost no more than steps.
     }
   }
-  return steps;
+  if (least < now) {
+    genome = std::move(best);
+  }
+  return step;
 }
 
 }  // namespace skerry::placement

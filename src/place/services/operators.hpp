@@ -25,8 +25,8 @@ void mutate(const ServiceModel& model, Assignment& genome, Random& random);
 void relieve(Tally& tally, Random& random);
 
 /// Tries `steps` small changes while it cools from a random heat, or fewer if the run must halt.
-/// Returns how many.
-std::uint64_t improve(Tally& tally, const Aim& aim, std::uint64_t steps, const detail::Run& run,
-                      Random& random);
+/// Leaves the best that it kept, and returns how many.
+std::uint64_t improve(Assignment& genome, Tally& tally, const Aim& aim, std::uint64_t steps,
+                      const detail::Run& run, Random& random);
 
 }  // namespace skerry::placement

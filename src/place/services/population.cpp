@@ -140,16 +140,15 @@ void Population::add_improved(Random& random) {
                             ? *std::ranges::min_element(members(), {}, rank_of)
                             : pool_[below(size_, random)];
   Member& child = next_child() = start;
-  if (!breeding_.front && below(std::max<std::size_t>(8, child.genome.size()), random) < 2) {
-    scatter(model_, child.genome, random);
-  }
   std::uint64_t steps = 0;
   for (const std::vector<int>& machines : child.genome) {
     steps += steps_for_a_replica * machines.size();
   }
   steps = std::clamp(steps, least_steps, most_steps) / (breeding_.front ? improved_for_a_front : 1);
-  tally_.open(child.genome);
-  evaluations_ += improve(tally_, aim, steps, run_, random);
+  if (!breeding_.front && below(std::max<std::size_t>(8, child.genome.size()), random) < 2) {
+    scatter(model_, child.genome, random);
+  }
+  evaluations_ += improve(child.genome, tally_, aim, steps, run_, random);
   mark(child);
 }
 

@@ -67,7 +67,9 @@ class Islands final : public detail::Process {
     detail::require_memory(count * (breeding.population + children) * bytes);
     nanoseconds_ = replicas * (10 * children + (breeding.improves ? 2000 : 0));
     if (!stop_.generations && !stop_.evaluations && !stop_.seconds) {
-      stop_.generations = breeding.improves && !breeding.front ? 60 : 300;
+      const bool brief = breeding.improves && !breeding.front;
+      stop_.generations = brief ? 60 : 300;
+      stop_.stall = stop_.stall.value_or(brief ? 30 : 300);
     }
     while (std::ssize(islands_) < count) {
       islands_.emplace_back(model, breeding, run);
@@ -86,7 +88,9 @@ class Islands final : public detail::Process {
         islands_[(i + 1) % islands_.size()].welcome(islands_[i].members().front());
       }
     }
+    const Rank before = best().rank;
     each(&Population::breed);
+    stalled_ = best().rank < before ? 0 : stalled_ + 1;
   }
 
   [[nodiscard]] detail::Status status() const override {
@@ -100,6 +104,8 @@ class Islands final : public detail::Process {
       now.stop = StopReason::generations;
     } else if (stop_.evaluations && now.evaluations >= *stop_.evaluations) {
       now.stop = StopReason::evaluations;
+    } else if (stop_.stall && stalled_ >= *stop_.stall) {
+      now.stop = StopReason::stall;
     }
     return now;
   }
@@ -127,6 +133,7 @@ class Islands final : public detail::Process {
   std::deque<Population> islands_;
   double nanoseconds_ = 0;  ///< A guess at one island's generation.
   u64 generations_ = 0;
+  u64 stalled_ = 0;  ///< Generations since the best improved.
 };
 
 /// The plans that no other dominates. The first is the nearest to the ideal, with each objective
