@@ -50,7 +50,8 @@ class Callee(NamedTuple):
 
     def numbers_in(self, value: Any) -> Array:
         try:
-            array = np.asarray(value)
+            masked = hasattr(value, "filled") and hasattr(value, "mask")
+            array = np.where(value.mask, np.nan, value.data) if masked else np.asarray(value)
             if array.dtype == object:
                 array = np.reshape([float(entry) for entry in array.flat], array.shape)
             return array.astype(float, order="C", casting="same_kind")

@@ -33,11 +33,17 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"expected numbers, text, lists and dicts, but found {value!r:.60}")
 
 
+def _key(name: Any) -> str:
+    return (
+        name if isinstance(name, str) and name.isascii() and name.isidentifier() else _written(name)
+    )
+
+
 def _written(value: Any) -> str:
     import json
 
     if isinstance(value, dict):
-        pairs = (f"{_written(key)} = {_written(entry)}" for key, entry in value.items())
+        pairs = (f"{_key(key)} = {_written(entry)}" for key, entry in value.items())
         return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, list):
         return f"[{', '.join(map(_written, value))}]"
@@ -51,6 +57,6 @@ def text_of(document: Mapping[str, Any]) -> str:
     for key, value in _plain(document).items():
         entries = value.items() if isinstance(value, dict) else [(None, value)]
         for name, entry in entries:
-            path = _written(key) if name is None else f"{_written(key)}.{_written(name)}"
+            path = _key(key) if name is None else f"{_key(key)}.{_key(name)}"
             lines.append(f"{path} = {_written(entry)}\n")
     return "".join(lines)

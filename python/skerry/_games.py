@@ -46,6 +46,11 @@ def source_of(game: Any) -> tuple[bytes, Any]:
     raise TypeError(f"the game is {game!r:.60}, but it must be a file, its text or a dict")
 
 
+def is_matrix(game: Any) -> bool:
+    rows = type(game) in (list, tuple) and all(type(row) in (list, tuple) for row in game)
+    return rows or isinstance(game, np.ndarray)
+
+
 def finite_game(matrices: Any) -> Any:
     """An array for each player, with an axis for each player. One matrix is a zero-sum game."""
     try:

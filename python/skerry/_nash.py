@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _core
 from ._core import Error
-from ._games import Roster, finite_game, players_in, source_of
+from ._games import Roster, finite_game, is_matrix, players_in, source_of
 from ._options import seeded
 from ._results import Equilibrium, NashResult, delivered
 from ._types import Constraints, NashOptions
@@ -43,7 +43,7 @@ def nash(
     game
         A list of `Player`s; a list of payoffs to be maximised, with an entry of `bounds` for each;
         a game file, as its path, its text or a dict of its keys; or an array of payoffs for each
-        player of a finite game. One matrix is a zero-sum game.
+        player of a finite game. One matrix is a zero-sum game, and `nash(A, B)` takes two.
     constraints
         Those that bind all players together, on the whole profile, as in `minimize`.
     args, parameters, vectorized, costly
@@ -65,6 +65,8 @@ def nash(
         raise Error("check looks at one profile, and all lists equilibria; give one of them")
     settings = seeded(options)
     call = _core.Call()
+    if bounds is not None and is_matrix(game):
+        game, bounds = [game, bounds], None
     players = players_in(game, bounds)
     roster = None
     if players:

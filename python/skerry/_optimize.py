@@ -8,7 +8,7 @@ from typing import Any, Unpack, cast
 from . import _core
 from ._core import Error
 from ._functions import Functions
-from ._options import search_options
+from ._options import SCIPY_ORDER, search_options
 from ._problems import Task
 from ._results import OptimizeResult, ParetoResult, delivered, result_of
 from ._types import Bounds, Constraints, Executor, Function, Path, SearchOptions, Workers
@@ -83,10 +83,12 @@ def minimize(
 
 
 def differential_evolution(
-    func: Function, bounds: Bounds, args: Any = (), **options: Any
+    func: Function, bounds: Bounds, args: Any = (), *more: Any, **options: Any
 ) -> OptimizeResult:
     """`minimize`, for a program that was written for SciPy's function of this name."""
-    return minimize(func, bounds, args, **options)
+    if len(more) > len(SCIPY_ORDER):
+        raise TypeError(f"the arguments after {SCIPY_ORDER[-1]} must be given by name")
+    return minimize(func, bounds, args, **dict(zip(SCIPY_ORDER, more, strict=False)), **options)
 
 
 def pareto(

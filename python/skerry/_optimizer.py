@@ -72,12 +72,16 @@ class Optimizer:
         """Takes each point's objective, or its row of them, in `ask`'s order. NaN is a failure.
 
         A point's row of `constraints` has the inequalities, each to be at most 0, and then the
-        equalities.
+        equalities. Where there are none, `tell(points, values)` works too.
         """
         if not self._asked:
             raise Error("tell must follow an ask that gave points")
+        if constraints is not None and not self._widths["constraints"]:
+            if not np.array_equal(values, self._core.ask()):
+                raise Error("tell(points, values) needs just the points that were asked")
+            values, constraints = constraints, None
         outputs = self._rows("values", values)
-        if constraints is not None or self._widths["constraints"]:
+        if self._widths["constraints"]:
             outputs = np.hstack([outputs, self._rows("constraints", constraints)])
         self._core.tell(outputs)
         self._asked = 0
@@ -105,8 +109,9 @@ class Optimizer:
     def result(self) -> Any:
         """The best so far: an `OptimizeResult`, or with several objectives a `ParetoResult`."""
         result = result_of(self._core.answer(), self._named, self._widths["values"] > 1)
-        if result.status == 2:
-            result.update(success=True, status=0, stop=None, message="In progress.")
+        if result.stop == "callback":
+            status = result.status % 2
+            result.update(success=status == 0, status=status, stop=None, message="In progress.")
         return result
 
     def __getstate__(self) -> dict[str, Any]:

@@ -8,6 +8,10 @@ import numpy as np
 
 from ._core import Error
 
+SCIPY_ORDER = (
+    *("strategy", "maxiter", "popsize", "tol", "mutation", "recombination", "rng", "callback"),
+    *("disp", "polish", "init", "atol", "updating", "workers", "constraints", "x0"),
+)
 # These tune the one algorithm that SciPy has, and change nothing of the problem.
 _SCIPY_TUNING = ("strategy", "tol", "atol", "polish", "updating")
 

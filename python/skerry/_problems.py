@@ -51,7 +51,9 @@ class Task:
 
     def __post_init__(self) -> None:
         self.constraints = listed(self.constraints)
-        self.args = tuple(self.args) if isinstance(self.args, list | tuple) else (self.args,)
+        if not isinstance(self.args, list | tuple):
+            self.args = () if self.args is None else (self.args,)
+        self.args = tuple(self.args)
         self.funs = list(self.fun) if type(self.fun) in (list, tuple) else [self.fun]
         self.named = self.bounds is None or isinstance(self.bounds, Mapping)
         self.init = self.options.get("init")

@@ -55,7 +55,7 @@ class Result(_Record):
         if vars(self).get("_page") is None:
             return None
         page = self._page()
-        height = 11 + 2.1 * page.count("<tr>") + 3 * page.count("<p>") + 37 * page.count("<figure>")
+        height = 7 + 2.1 * page.count("<tr>") + 3 * page.count("<p>") + 34 * page.count("<figure>")
         return (
             f'<iframe sandbox title="skerry" srcdoc="{escape(page)}" '
             f'style="width:100%;max-width:50rem;height:{height * 16:.0f}px;border:0"></iframe>'

@@ -16,6 +16,8 @@ def _form_of(callback: Callable[..., Any]) -> Callable[[Any], Any]:
         return callback
     if list(parameters) == ["intermediate_result"]:
         return lambda result: callback(intermediate_result=result)
+    if list(parameters) in (["x"], ["xk"]):
+        return lambda result: callback(result.x)
     if len(parameters) == 1 and "convergence" not in parameters:
         first = next(iter(parameters.values()))
         if first.kind != first.VAR_POSITIONAL:

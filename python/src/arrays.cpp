@@ -47,6 +47,14 @@ std::span<double> Numbers::row(std::size_t i) const {
   return all().subspan(i * columns, columns);
 }
 
+bool is_plain_array(nb::handle object) {
+  static nb::handle plain;
+  if (!plain.is_valid()) {
+    plain = new_array(nb::int_(0)).type();
+  }
+  return object.type().is(plain);
+}
+
 nb::object array_of(std::span<const double> numbers) {
   const Numbers copy(new_array(nb::int_(numbers.size())));
   std::ranges::copy(numbers, copy.all().begin());

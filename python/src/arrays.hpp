@@ -32,6 +32,9 @@ class Numbers {
   bool valid_ = false;
 };
 
+/// Not a subclass, such as a masked array, whose buffer tells only part of it.
+bool is_plain_array(nb::handle object);
+
 /// A copy with one dimension.
 nb::object array_of(std::span<const double> numbers);
 

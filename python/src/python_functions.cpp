@@ -73,7 +73,7 @@ void Functions::Python::store_one(nb::handle value, Results& results, int i) con
     }
   };
   const Numbers given(value);
-  if (given && std::cmp_equal(given.all().size(), width)) {
+  if (given && is_plain_array(value) && std::cmp_equal(given.all().size(), width)) {
     store(given);
   } else {
     store(Numbers(coerce(value, nb::make_tuple(width))));
@@ -83,7 +83,8 @@ void Functions::Python::store_one(nb::handle value, Results& results, int i) con
 void Functions::Python::store_all(nb::handle value, Results& results) const {
   const std::array<Py_ssize_t, 2> shape{width, static_cast<Py_ssize_t>(results.count)};
   const Numbers given(value);
-  if (given && std::ranges::equal(given.shape(), std::span(shape).subspan(width == 1 ? 1 : 0))) {
+  if (given && is_plain_array(value) &&
+      std::ranges::equal(given.shape(), std::span(shape).subspan(width == 1 ? 1 : 0))) {
     std::ranges::copy(given.all(), results[first]);
   } else {
     const Numbers coerced(coerce(value, nb::make_tuple(width, results.count)));

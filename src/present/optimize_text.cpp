@@ -34,7 +34,7 @@ std::string_view why_it_stopped(StopReason stop) {
     case StopReason::exhausted:
       return "Stopped with nothing new to try.";
     case StopReason::callback:
-      return "Stopped by the caller.";
+      return "This is as far as the caller took it.";
     default:
       return "Stopped when it no longer improved.";
   }

@@ -146,6 +146,12 @@ def test_undefined_points_rank_last():
     assert not lost.success and math.isnan(lost.fun) and lost.x.shape == (2,)
 
 
+@pytest.mark.parametrize("vectorized", [False, True])
+def test_a_masked_value_is_undefined(vectorized):
+    result = skerry.minimize(lambda x: 1 + np.ma.sqrt(x[0]), [(-3, 1)], vectorized=vectorized)
+    assert result.x[0] >= 0 and result.fun == pytest.approx(1, abs=1e-4)
+
+
 def test_a_costly_function_sees_no_point_twice_and_every_call_is_counted():
     seen = []
     result = skerry.minimize(lambda x: seen.append(tuple(x)) or bowl(x), BOX, costly=True)

@@ -100,7 +100,7 @@ def test_all_equilibria_and_a_check():
 
 
 def test_finite_games_are_exact():
-    sexes = skerry.nash([[[3, 0], [0, 2]], [[2, 0], [0, 3]]], all=True)
+    sexes = skerry.nash([[3, 0], [0, 2]], np.array([[2, 0], [0, 3]]), all=True)
     assert sexes.complete and sexes.equilibria[2].fractions == [["3/5", "2/5"], ["2/5", "3/5"]]
     for third, exact in ((Fraction(1, 3), "3/4"), (np.float32(0.1), "10/11")):
         matrix = np.array([[third, 0], [0, 1]], dtype=np.asarray(third).dtype)

@@ -49,5 +49,7 @@ def test_a_wrong_tell_is_refused_and_may_be_put_right():
     with pytest.raises(skerry.Error, match=r"must have shape \(8,\)"):
         optimizer.tell([1, 2])
     assert_array_equal(optimizer.ask(), points)
-    optimizer.tell(range(8))
+    with pytest.raises(skerry.Error, match="points that were asked"):
+        optimizer.tell(points[::-1], range(8))
+    optimizer.tell(points, range(8))
     assert_array_equal(optimizer.result.x, points[0])

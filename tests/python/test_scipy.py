@@ -88,6 +88,11 @@ def test_a_callback_sees_the_best_so_far_and_may_stop(fun):
     assert [x.shape for x in points] == [(2,)]
 
 
+def test_arguments_may_come_in_scipys_order():
+    result = skerry.differential_evolution(rosen, BOX, None, "best1bin", 4, 10, 0)
+    assert (result.nit, result.nfev) == (4, 100)
+
+
 def test_disp_prints_progress(capsys):
     skerry.minimize(rosen, BOX, algorithm="de", maxiter=3, disp=True)
     assert capsys.readouterr().out.count("f(x) = ") == 3
