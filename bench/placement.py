@@ -87,23 +87,34 @@ def place_nodes(bench: Bench) -> None:
         row(f"{len(cluster.nodes):,} and {cluster.pods:,}", *cells)
 
 
-def place_limit(bench: Bench) -> None:
-    cluster = generated(*((100, 100, 3000) if bench.quick else (5000, 5000, 150_000)), seed=0)
-    cluster.write(bench.scratch)
-    dump = bench.scratch / "cluster.json"
+def measure(bench: Bench, label: str, dump: Path) -> Any:
+    """Prints a row for the default run, and returns its plans."""
     command = [sys.executable, "-c", WITH_PEAK, str(bench.folder / "skerry"), "place", str(dump)]
     done, seconds = timed(
         lambda: subprocess.run([*command, "--json"], capture_output=True, check=True)
     )
     result = json.loads(done.stdout)
-    used = [cluster.check(plan["placement"]) for plan in result["plans"]]
-    heading("Nodes and pods", "JSON", "Plans", "Fewest nodes", "Bound", "Time", "Peak memory")
     row(
-        f"{len(cluster.nodes):,} and {cluster.pods:,}",
+        label,
         f"{dump.stat().st_size / 1e6:,.0f} MB",
-        len(used),
-        f"{min(used):,}",
+        len(result["plans"]),
+        f"{result['plans'][0]['nodes_used']:,}",
         f"{result['least_nodes']:,}",
         f"{seconds:.1f} s",
         f"{int(done.stderr) * 1024 / 1e6:,.0f} MB",
     )
+    return result["plans"]
+
+
+def place_limit(bench: Bench) -> None:
+    nodes, pods = (100, 3000) if bench.quick else (5000, 150_000)
+    size = f"{nodes:,} nodes and {pods:,} pods"
+    heading(size, "JSON", "Plans", "Fewest nodes", "Bound", "Time", "Peak memory")
+    dump = bench.scratch / "cluster.json"
+    cluster = generated(nodes, nodes, pods, seed=0)
+    cluster.write(bench.scratch)
+    for plan in measure(bench, "Few rules, and only the fields that matter", dump):
+        cluster.check(plan["placement"])
+    generator = [sys.executable, str(ROOT / "tests/cli/clusters.py"), str(nodes), str(dump)]
+    subprocess.run([*generator, f"--pods={pods}", "--rules=all", "--verbose"], check=True)
+    measure(bench, "Every rule, and the bulk of kubectl's output", dump)

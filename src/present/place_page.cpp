@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <tuple>
 
 #include "present/place.hpp"
 
@@ -20,9 +21,9 @@ enum Kind : unsigned char { fixed, stays, changes };
 std::vector<int> order_of(const Cluster& cluster, const std::vector<int>& drain) {
   std::vector<int> order(cluster.nodes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int node) {
-    return std::pair(order.size() > Bins::max_named && std::ranges::binary_search(drain, node),
-                     cluster.nodes[node].zone);
+  std::ranges::sort(order, {}, [&](int node) {
+    return std::tuple(order.size() > Bins::max_named && std::ranges::binary_search(drain, node),
+                      cluster.nodes[node].zone, node);
   });
   return order;
 }
@@ -173,6 +174,7 @@ std::string as_page(const ClusterOutcome& outcome) {
       page.paragraph(fmt::format("Drain {}.", some_nodes(cluster, plan.drain, 12)));
     }
     if (number == 1 && !plan.steps.empty()) {
+      page.heading("Its steps");
       page.table(first_steps(cluster, plan, max_steps));
     }
   }

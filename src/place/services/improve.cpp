@@ -15,13 +15,11 @@ class Changes {
   void make_one() {
     const int service = below(genome_.size(), random_);
     const int kind = below(16, random_);
-    if (kind < 6) {
-      move(service);
-    } else if (kind < 10) {
+    if (kind < 4) {
       exchange(service);
-    } else if (kind < 14) {
+    } else if (kind < 8) {
       rescale(service, kind % 2 == 0);
-    } else if (below(genome_.size(), random_) < 16) {  // It looks at every service.
+    } else if (kind < 10 && below(genome_.size(), random_) < 16) {  // It looks at every service.
       merge(service, kind % 2 == 0);
     } else {
       move(service);

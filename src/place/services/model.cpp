@@ -17,7 +17,7 @@ ServiceModel::ServiceModel(const Services& described, const PlaceOptions& option
     racks[node.zone].push_back(m++);
   }
   for (std::vector<int>& rack : racks) {
-    std::ranges::stable_sort(rack, std::greater(), [&](int m) { return machines[m].room; });
+    std::ranges::sort(rack, {}, [&](int m) { return std::pair(-machines[m].room, m); });
   }
   for (int s = 0; const Workload& workload : cluster.workloads) {
     services.push_back({demand_of(cluster, s++), workload.failure});

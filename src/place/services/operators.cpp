@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 namespace skerry::placement {
 namespace {
@@ -86,8 +88,9 @@ void pack(const ServiceModel& model, const Aim& aim, Assignment& genome, Random&
     machines.insert(machines.end(), rack.begin(), rack.end());
   }
   if (random.chance(0.25)) {
-    std::ranges::stable_sort(machines, std::greater(),
-                             [&](int machine) { return model.machines[machine].room; });
+    std::ranges::sort(machines, {}, [&](int m) {
+      return std::tuple(-model.machines[m].room, model.machines[m].rack, m);
+    });
   }
   const auto largest = std::ranges::max(model.machines, {}, &ServiceModel::Machine::room);
   const bool apart = random.chance(0.5);  // Whether a service's replicas avoid each other.

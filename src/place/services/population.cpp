@@ -157,7 +157,7 @@ void Population::survive() {
   const std::span all(pool_.data(), size_);
   size_ = alive_;
   if (!breeding_.front) {
-    std::ranges::stable_sort(all, {}, &Member::rank);
+    std::ranges::sort(all, {}, &Member::rank);
     if (breeding_.improves) {
       // Copies of the best would soon leave local improvement nowhere else to start.
       std::size_t distinct = 1;
@@ -185,6 +185,7 @@ void Population::survive() {
   // The best weighted sum is no corner of the front, and must not be thinned out.
   const Member* favourite = &*std::ranges::min_element(all, {}, &Member::rank);
   std::vector<std::pair<double, std::size_t>> order;
+  order.reserve(all.size());
   for (std::size_t i = 0; i < all.size(); ++i) {
     order.emplace_back(&all[i] == favourite ? -HUGE_VAL : -merits[i], i);
   }
