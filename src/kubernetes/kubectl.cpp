@@ -55,23 +55,35 @@ class Scribe {
   Files run() {
     Files files;
     files["move.sh"] = opening(shell::move_intro, shell::move) + moves() + drains();
-    std::string roll = opening(shell::roll_intro, shell::roll);
+    std::string patches;
+    std::string tidying;
+    for (const auto& [w, moved] : changed()) {
+      const Workload& workload = cluster_.workloads[w];
+      const std::string file = file_for(files.size(), workload);
+      files[file] = patch_of(w, moved);
+      patches += fmt::format("patch {} {}\n", address_of(workload), file);
+      const bool surges = workload.kind == "Deployment";
+      if (moved && (surges || workload.kind == "StatefulSet")) {
+        std::string seats;
+        for (const int node : homes_[w]) {
+          seats += (seats.empty() ? "" : " ") + cluster_.nodes[node].name;
+        }
+        patches += fmt::format("follow {} {}\n", pods_of(workload), surges ? replicas_[w] : 0);
+        tidying += fmt::format("  tidy {} {}\n", pods_of(workload), word(seats));
+      }
+    }
     std::string nodes;
     for (const int node : plan_.drain) {
       nodes += " " + name_of(node);
-    }
-    roll += nodes.empty() ? "" : "kubectl cordon --" + nodes + "\n";
-    for (const auto& [workload, moved] : changed()) {
-      const Workload& each = cluster_.workloads[workload];
-      const std::string file = file_for(files.size(), each);
-      files[file] = patch_of(workload, moved);
-      roll += fmt::format("roll {} {}\n", address_of(each), file);
     }
     int unplaced = 0;
     for (const Unplaced& each : plan_.unplaced) {
       unplaced += each.pods;
     }
-    files["roll.sh"] = roll + drains() + fmt::format("give_back {}{}\n", unplaced, nodes);
+    files["roll.sh"] = fmt::format("{}unplaced={}\ntidy_all() {{\n{}  true\n}}\n{}{}{}empty{}\n",
+                                   opening(shell::roll_intro, shell::roll), unplaced, tidying,
+                                   nodes.empty() ? "" : "kubectl cordon --" + nodes + "\n", patches,
+                                   cluster_.traffic.empty() ? "" : "tidy_all\n", nodes);
     return files;
   }
 
@@ -82,6 +94,10 @@ class Scribe {
   }
   static std::string address_of(const Workload& workload) {
     return word(workload.object.space) + " " + word(workload.kind + "/" + workload.object.name);
+  }
+
+  static std::string pods_of(const Workload& workload) {
+    return address_of(workload) + " " + word(workload.object.selector);
   }
 
   static std::string file_for(std::size_t number, const Workload& workload) {
@@ -163,7 +179,7 @@ class Scribe {
       text += surge || old.empty() ? "" : "evict " + old;
       if (to != nowhere) {
         const bool same_name = workload.kind == "StatefulSet" || workload.kind == "Pod";
-        text += fmt::format("start {} {} {} {} {} {}\n", space, word(workload.object.selector),
+        text += fmt::format("start {} {} {} {} {}\n", pods_of(workload),
                             word(same_name ? pod.name : ""), name_of(to), targets.at(to),
                             pod.ready || pod.node == nowhere ? "Ready" : "PodScheduled");
       }
@@ -209,7 +225,7 @@ class Scribe {
     if (moved) {
       std::vector<std::string> terms = workload.object.preferences;
       std::erase_if(terms, is_ours);
-      for (const int node : homes_[w]) {
+      for (const int node : std::set(homes_[w].begin(), homes_[w].end())) {
         terms.push_back(
             fmt::format(R"({{"weight": {}, "preference": {{"matchFields": )"
                         R"([{{"key": "metadata.name", "operator": "In", "values": [{}]}}]}}}})",
@@ -228,7 +244,7 @@ class Scribe {
   const Cluster& cluster_;
   const Plan& plan_;
   std::vector<int> replicas_;
-  std::vector<std::set<int>> homes_;
+  std::vector<std::multiset<int>> homes_;  ///< The node of each replica.
 };
 
 }  // namespace

@@ -29,6 +29,24 @@ needs_consent() {
   $scratch || fail "Pods of $1 would lose their emptyDir. Pass --delete-emptydir-data to go on."
 }
 
+# pods_of NAMESPACE WORKLOAD SELECTOR: the oldest first, each with its node, or else "-" if the
+# scheduler has found none and "?" if it has yet to try. Two workloads may share labels.
+pods_of() {
+  kubectl get pods -n "$1" --selector="$3" --sort-by=.metadata.creationTimestamp -o go-template='
+{{- range .items}}{{if not (or .metadata.deletionTimestamp (eq .status.phase "Failed"))}}
+{{.metadata.name}} {{or .spec.nodeName (and .status.conditions "-") "?"}}
+{{- range .metadata.ownerReferences}} {{.name}}{{end}}
+{{- with .metadata.labels}} {{index . "pod-template-hash"}}{{end}}{{end}}{{end}}' |
+    NAME=${2#*/} awk 'BEGIN { name = ENVIRON["NAME"] }
+      $1 == name || $3 == name || $3 == name "-" $4 { print $1, $2 }'
+}
+
+# try_eviction NAMESPACE: of the pod $old.
+try_eviction() {
+  printf '{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}}' "$old" |
+    kubectl create --raw "/api/v1/namespaces/$1/pods/$old/eviction" -f - >/dev/null
+}
+
 # drain NODE
 drain() {
   kubectl drain --ignore-daemonsets --delete-emptydir-data="$scratch" --timeout="${patience}s" -- "$1"
@@ -49,7 +67,7 @@ hold_all() {
 }
 
 # hold NODE NUMBER
-hold() { kubectl taint --overwrite -- "node/$1" "skerry/hold=$2:NoSchedule" >/dev/null; }
+hold() { kubectl taint --overwrite -- nodes "$1" "skerry/hold=$2:NoSchedule" >/dev/null; }
 
 # find_pod NAMESPACE POD NODE: sets $old and $uid.
 find_pod() {
@@ -62,11 +80,6 @@ find_pod() {
 is_gone() {
   now=$(kubectl get -n "$1" --ignore-not-found -o 'jsonpath={.metadata.uid}' "pod/$old") &&
     [ "$now" != "$uid" ]
-}
-
-try_eviction() {
-  printf '{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}}' "$old" |
-    kubectl create --raw "/api/v1/namespaces/$1/pods/$old/eviction" -f - >/dev/null
 }
 
 # evict NAMESPACE POD NODE: as its disruption budget allows.
@@ -90,21 +103,20 @@ resize() {
 }
 
 find_waiting() {
-  waiting=$(kubectl get pods -n "$1" --selector="$2" --field-selector=spec.nodeName= -o name)
-  [ -z "$3" ] || waiting=$(printf '%s\n' "$waiting" | grep -Fx -e "pod/$3") || return 1
-  new=$(printf '%s\n' "$waiting" | sed -n '1s|^pod/||p')
+  new=$(pods_of "$@" | POD=$4 awk '$2 ~ /^[-?]$/ && (ENVIRON["POD"] == "" || ENVIRON["POD"] == $1) {
+    print $1; exit }')
   [ -n "$new" ]
 }
 
-# start NAMESPACE SELECTOR POD NODE NUMBER CONDITION: sets $new. An empty POD is any that waits.
+# start NAMESPACE WORKLOAD SELECTOR POD NODE NUMBER CONDITION: sets $new. POD may be empty, for any.
 start() {
-  soon find_waiting "$@" || fail "No pod with the labels $2 waits for a node."
-  pass='{"key": "skerry/hold", "value": "'$5'", "effect": "NoSchedule"}'
+  soon find_waiting "$@" || fail "No pod of $2 waits for a node."
+  pass='{"key": "skerry/hold", "value": "'$6'", "effect": "NoSchedule"}'
   kubectl patch -n "$1" "pod/$new" --type=json >/dev/null \
     -p '[{"op": "add", "path": "/spec/tolerations/-", "value": '"$pass"'}]'
-  kubectl wait -n "$1" "pod/$new" --for="condition=$6" --timeout="${patience}s" >/dev/null ||
-    fail "$new did not start on $4. Plan again from a new dump."
-  printf 'Started %s on %s.\n' "$new" "$4"
+  kubectl wait -n "$1" "pod/$new" --for="condition=$7" --timeout="${patience}s" >/dev/null ||
+    fail "$new did not start on $5. Plan again from a new dump."
+  printf 'Started %s on %s.\n' "$new" "$5"
 }
 )sh";
 
@@ -116,26 +128,68 @@ inline constexpr std::string_view roll_intro = R"sh(#!/bin/sh
 inline constexpr std::string_view roll = R"sh(
 cd "$(dirname "$0")"
 
-# roll NAMESPACE WORKLOAD PATCH: a rollout that waits for room may get it from a later one.
-roll() {
-  kubectl patch -n "$1" --type=merge --patch-file="$3" -- "$2"
-  kubectl rollout status -n "$1" --timeout="${patience}s" -- "$2" >/dev/null || true
+# patch NAMESPACE WORKLOAD FILE
+patch() { kubectl patch -n "$1" --type=merge --patch-file="$3" -- "$2"; }
+
+# has_ended NAMESPACE WORKLOAD SELECTOR: whether all its pods run, or one, $stuck, finds no room.
+has_ended() {
+  stuck=
+  case $(kubectl rollout status -n "$1" --watch=false -- "$2") in
+    [Ww]aiting*) stuck=$(pods_of "$@" | awk '$2 == "-" { print $1; exit }') && [ -n "$stuck" ] ;;
+  esac
 }
 
-# few_wait COUNT
+is_unstuck() { ! pods_of "$@" | grep -qFx -e "$stuck -"; }
+
+# follow NAMESPACE WORKLOAD SELECTOR EVICTIONS: waits for a rollout. Where a new pod finds no room
+# beside the old ones, the oldest is evicted, if its budget allows and for as long as that helps.
+follow() {
+  left=$4
+  while soon has_ended "$@" && [ -n "$stuck" ] && [ "$left" -gt 0 ]; do
+    left=$((left - 1))
+    old=$(pods_of "$@" | awk '$2 !~ /^[-?]$/ { print $1; exit }')
+    [ -n "$old" ] && try_eviction "$1" && soon is_unstuck "$@" || break
+  done
+}
+
+# tidy NAMESPACE WORKLOAD SELECTOR NODES: evicts pods beyond the plan's, until one finds no room.
+tidy() {
+  for old in $(pods_of "$@" | NODES=$4 awk '
+      BEGIN { for (n = split(ENVIRON["NODES"], nodes); n > 0; n--) seats[nodes[n]]++ }
+      $2 !~ /^[-?]$/ && seats[$2]-- <= 0 { print $1 }'); do
+    try_eviction "$1" && soon has_ended "$@" && [ -z "$stuck" ] || break
+  done
+}
+
 few_wait() {
   waiting=$(kubectl get pods --all-namespaces --field-selector=spec.nodeName= -o name) &&
-    [ "$(printf '%s' "$waiting" | grep -c .)" -le "$1" ]
+    [ "$(printf '%s' "$waiting" | grep -c .)" -le "$unplaced" ]
 }
 
-# give_back COUNT NODE...: reopens nodes, while more pods than that have none.
-give_back() {
-  most=$1
-  shift
+few_wait_soon() (
+  patience=$((patience < 30 ? patience : 30))
+  soon few_wait
+)
+
+# If a pod finds no room, some other has strayed from the plan.
+settle() {
+  for _ in 1 2 3 4; do
+    few_wait_soon && return
+    tidy_all
+  done
+}
+
+# empty NODE...: drains them. If pods are then left with no node, some are opened again.
+empty() {
   for node; do
-    soon few_wait "$most" && return
+    drain "$node" || { settle && drain "$node"; } || kubectl uncordon -- "$node"
+  done
+  settle
+  for node; do
+    few_wait_soon && return
     kubectl uncordon -- "$node"
   done
+  few_wait_soon || fail "Some pods have no node. Plan again from a new dump."
 }
 )sh";
 

@@ -209,7 +209,11 @@ class Cluster:
         cores, gibibytes, _ = TYPES[kind]
         labels = {HOST: name, TYPE: kind, ZONE: self.zones[index % len(self.zones)]}
         labels |= {"cores": str(cores), "kubernetes.io/os": "linux"}
-        room = {"ephemeral-storage": 20, GPU: 0, "pods": 12 if self._chance(0.1) else 110}
+        room = {
+            "ephemeral-storage": 20,
+            GPU: 0,
+            "pods": self.random.choice([3, 12]) if self._chance(0.15) else 110,
+        }
         spec: Object = {}
         if self._chance(0.5):
             labels["disk"] = "ssd"

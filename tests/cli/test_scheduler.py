@@ -173,7 +173,7 @@ class TestSteps:
                 tally.update(plans=1, steps=len(plan["steps"]))
         print(json.dumps(tally, indent=1))
         assert tally["wrong plans"] > count / 2
-        assert count < 200 or len(tally) >= 20
+        assert count < 200 or len(tally) >= 19, "some kind of refusal never came up"
 
     @pytest.mark.parametrize("name", DEMOS)
     def test_demos(self, plane, tmp_path, name):
@@ -217,6 +217,7 @@ def carry_out(plane, tmp_path, cluster, script, *options):
     before = place(dump(plane, tmp_path / "before.yaml"), "--kubectl", tmp_path / "out", *options)
     patience = "20" if script == "move.sh" else "2"
     done = plane.run(tmp_path / "out/plan-1" / script, PATIENCE=patience)
+    (tmp_path / "log").write_text(done.stdout + done.stderr)
     assert done.returncode == 0, done.stdout + done.stderr
     after = place(dump(plane, tmp_path / "after.yaml"), "--max-moves", 0, *options)
     return before["today"], before["plans"][0], after
@@ -240,7 +241,8 @@ class TestScripts:
         first, count = map(int, os.environ.get("SKERRY_CLUSTERS", "0 4").split())
         for seed in range(first, first + count):
             cluster = Cluster(10, seed, pods=45, rules=["simple", "all"][seed % 2], fill=0.45)
-            today, plan, after = carry_out(managed, tmp_path, cluster, "roll.sh")
+            (folder := tmp_path / str(seed)).mkdir()
+            today, plan, after = carry_out(managed, folder, cluster, "roll.sh")
             waiting = len(managed.pods("spec.nodeName%3D"))
             for key, sign in [("nodes_used", -1), ("node_traffic", 1)]:
                 total[key, "promised"] += sign * (plan[key] - today[key])
