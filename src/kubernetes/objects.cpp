@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <utility>
 
@@ -283,6 +284,11 @@ bool makes_pods(Field object) {
 
 }  // namespace
 
+bool same_letters(std::string_view a, std::string_view b) {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
 void read_objects(const placement::Manifest& manifest, Objects& objects) {
   static const std::map<std::string_view, void (*)(Field, Objects&)> readers{
       {"Node", read_node},
@@ -298,12 +304,23 @@ void read_objects(const placement::Manifest& manifest, Objects& objects) {
       {"ResourceQuota", read_quota}};
   static const std::set<std::string_view> controllers{
       "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "ReplicationController"};
+  const auto kind_like = [](std::string_view kind) {
+    const auto alike = [&](std::string_view known) { return same_letters(known, kind); };
+    const auto reader = std::ranges::find_if(readers, [&](auto each) { return alike(each.first); });
+    const auto controller = std::ranges::find_if(controllers, alike);
+    if (reader != readers.end()) {
+      return reader->first;
+    }
+    return controller == controllers.end() ? std::string_view() : *controller;
+  };
   each_object(manifest, [&](const std::string& kind, Field object) {
     const bool built_in = is_built_in(object);
     if (const auto reader = readers.find(kind); built_in && reader != readers.end()) {
       reader->second(object, objects);
     } else if (built_in && controllers.contains(kind)) {
       read_controller(kind, object, objects);
+    } else if (const std::string_view meant = built_in ? kind_like(kind) : ""; !meant.empty()) {
+      object["kind"].fail(fmt::format("Kubernetes spells this {}", meant));
     } else if (kind != "CustomResourceDefinition" && makes_pods(object)) {
       objects.remarks["No room is kept for pods that these have yet to make"].insert(
           kind + " " + name_of(object).text());

@@ -12,6 +12,9 @@ namespace skerry::kubernetes {
 inline constexpr int max_pods = 1'000'000;
 inline const std::string hostname_label = "kubernetes.io/hostname";
 
+/// Whether they differ in case at most.
+bool same_letters(std::string_view a, std::string_view b);
+
 struct Name {
   std::string space;
   std::string name;

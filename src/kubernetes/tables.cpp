@@ -14,6 +14,12 @@ namespace {
 
 using placement::Cluster;
 
+int column_of(const io::Table& table, std::string_view name) {
+  const auto found = std::ranges::find_if(
+      table.names(), [&](const std::string& each) { return same_letters(each, name); });
+  return table.column(found == table.names().end() ? name : *found);
+}
+
 class Directory {
  public:
   explicit Directory(const Cluster& cluster) : cluster_(cluster) {
@@ -51,7 +57,7 @@ class Directory {
 
 std::vector<double> amounts_in(const io::Table& table, std::string_view name, bool whole = false) {
   constexpr double max_amount = 1e30;
-  const int column = table.column(name);
+  const int column = column_of(table, name);
   std::vector<double> values = table.complete_numbers(column);
   for (int row = 0; const double value : values) {
     if (value < 0 || value > (whole ? max_pods : max_amount) ||
@@ -67,8 +73,8 @@ std::vector<double> amounts_in(const io::Table& table, std::string_view name, bo
 
 void read_traffic(Draft& draft, const io::Table& table) {
   const Directory directory(draft.cluster);
-  const int from = table.column("from");
-  const int to = table.column("to");
+  const int from = column_of(table, "from");
+  const int to = column_of(table, "to");
   std::map<std::pair<int, int>, double> sums;
   for (int row = 0; const double amount : amounts_in(table, "traffic")) {
     const int caller = directory.at(table, row, from);
@@ -85,7 +91,7 @@ void read_traffic(Draft& draft, const io::Table& table) {
 }
 
 void read_prices(Draft& draft, const io::Table& table, const std::string& file) {
-  const int column = table.column("node");
+  const int column = column_of(table, "node");
   std::map<std::string, double> prices;
   for (int row = 0; const double price : amounts_in(table, "price")) {
     if (prices.emplace(table.text(row, column), price).first->second != price) {
@@ -134,7 +140,7 @@ void shrink(Draft& draft, std::vector<int> pods, int keep, bool ordered, std::ve
 
 void read_loads(Draft& draft, const io::Table& table) {
   const Directory directory(draft.cluster);
-  const int column = table.column("workload");
+  const int column = column_of(table, "workload");
   const std::vector<double> loads = amounts_in(table, "load");
   const std::vector<double> each = amounts_in(table, "per_replica");
   const std::vector<double> least = amounts_in(table, "min", true);
@@ -155,7 +161,7 @@ void read_loads(Draft& draft, const io::Table& table) {
     placement::Workload& workload = draft.cluster.workloads[w];
     const auto require = [&](bool holds, std::string_view name, const std::string& message) {
       if (!holds) {
-        table.fail(row, table.column(name), message);
+        table.fail(row, column_of(table, name), message);
       }
     };
     require(!workload.demand, "workload", "this workload already has a row");

@@ -129,6 +129,9 @@ class Census {
       replica.pod.node = found->second;
     } else if (!node.empty() || replica.traits.resident) {
       draft_.remark("Pods of these are left out, as their nodes are not in the input", workload);
+      if (!node.empty()) {
+        draft_.objects.remarks["Pods name these nodes, which are not in the input"].insert(node);
+      }
       return;
     }
     if (replica.traits.resident && !replica.traits.terminating) {

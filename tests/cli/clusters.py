@@ -1,6 +1,7 @@
 """Seeded clusters as Kubernetes objects: python clusters.py NODES OUT.json [--help]."""
 
 import argparse
+import copy
 import json
 import random
 import textwrap
@@ -247,8 +248,8 @@ class Cluster:
         for machine in self.machines:
             machine.free.subtract(needs)
         if self._chance(0.3):
-            spec = {"containers": [container("50m")], "nodeName": self.machines[0].name}
-            self.others.append(thing("Pod", "debug", self.spaces[0], spec=spec))
+            bare = {"containers": [container("50m")], "nodeName": self.machines[0].name}
+            self.others.append(thing("Pod", "debug", self.spaces[0], spec=bare))
             self.machines[0].free.subtract(needs)
         return len(self.machines)
 
@@ -301,6 +302,7 @@ class Cluster:
             service.spec["nodeSelector"] = {"disk": "ssd"}
             service.allowed["disk"] = {"ssd"}
         elif self._chance(0.2):
+            allowed: Any
             key, operator, values, allowed = self.random.choice(
                 [
                     (TYPE, "In", ["small", "large"], {"small", "large"}),
@@ -329,7 +331,7 @@ class Cluster:
             service.spec.setdefault("affinity", {})["podAffinity"] = together
         elif self._chance(0.25):
             service.skew = draw.choice([1, 1, 2])
-            options = draw.choice(
+            options: Any = draw.choice(
                 [
                     {},
                     {"nodeTaintsPolicy": "Honor"},
@@ -441,7 +443,7 @@ class Cluster:
 
 def with_bulk(pod: Object) -> Object:
     when = "2025-03-01T09:30:00Z"
-    pod = json.loads(json.dumps(pod))
+    pod = copy.deepcopy(pod)
     pod["metadata"] |= {"creationTimestamp": when, "uid": "0" * 36, "resourceVersion": "81234567"}
     token = {"name": "kube-api-access-@index", "projected": {"sources": [{"configMap": {}}]}}
     pod["spec"].setdefault("volumes", []).append(token)

@@ -436,6 +436,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i},' * 9}]\n" for 
         (YAML.replace("kind: Deployment\n", ""), "document 2: kind: this is missing"),
         (YAML.replace("cpu: 0x10, ", ""), "document 1 (Node a): status.allocatable.cpu"),
         (YAML.replace("  template", "\ttemplate"), "input.yaml:9:1: document 2: this is not YAML"),
+        (YAML.replace("Deployment", "deployment"), "kind: Kubernetes spells this Deployment"),
         (YAML.replace("*small", "*large"), "no anchor &large"),
         (YAML.replace("name: web", "name: {{ .Name }}"), "render it first"),
         (YAML.split("---")[1], "no Node objects"),
@@ -455,7 +456,7 @@ def test_broken_input_is_named(desk, text, message):
 def test_traffic_and_prices(desk):
     nodes = [node(name, labels={TYPE: "small"}) for name in "abc"]
     objects = [*nodes, *running(app(), "a"), *running(app("db", space="data"), "b")]
-    traffic = desk.file("from,to,traffic\nweb,data/db,5\n", "traffic.csv")
+    traffic = desk.file("From,To,Traffic\nweb,data/db,5\n", "traffic.csv")
     prices = desk.file("node,price\nsmall,2\nc,0.5\n", "prices.csv")
     plan = desk.plan(objects, "--traffic", traffic, "--prices", prices)
     assert (plan["cost"], plan["node_traffic"]) == (0.5, 1)

@@ -227,8 +227,8 @@ class TestScripts:
     @pytest.mark.parametrize("seed", range(2))
     def test_moves_arrive_exactly(self, managed, tmp_path, seed):
         cluster = Cluster(7, seed, pods=30, rules="all", fill=0.4)
-        rows = [f"{s.name},{len(s.nodes) + (-1) ** i},1,1,9\n" for i, s in enumerate(cluster.services)
-                if s.kind == "Deployment" and not s.apart][:2]  # fmt: skip
+        plain = [s for s in cluster.services if s.kind == "Deployment" and not s.apart]
+        rows = [f"{s.name},{len(s.nodes) + (-1) ** i},1,1,9\n" for i, s in enumerate(plain[:2])]
         loads = tmp_path / "loads.csv"
         loads.write_text("workload,load,per_replica,min,max\n" + "".join(rows))
         _, plan, after = carry_out(managed, tmp_path, cluster, "move.sh", "--loads", loads)
