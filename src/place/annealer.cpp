@@ -15,12 +15,16 @@ constexpr Bounds hottest_for_traffic{2, 200};
 constexpr double coldest = 0.003;
 constexpr double trials_to_cool_a_pod = 1500;
 
-constexpr std::uint64_t evaluations_in_a_trial = 10;
 constexpr int trials_in_a_burst = 64;
+
+/// What a trial counts as. On a large cluster most of its time goes in waiting for memory.
+std::uint64_t evaluations_in_a_trial(const Board& board) {
+  return 10 + std::min(50, board.pods() / 1000);
+}
 
 class Annealer final : public Improver {
  public:
-  Annealer(const Board& board, const Seats& start, const Aims& aims, int max_moves)
+  Annealer(const Board& board, const Seats& start, const Aims& aims, int max_moves, double effort)
       : board_(board),
         aims_(aims),
         max_moves_(max_moves),
@@ -37,12 +41,16 @@ class Annealer final : public Improver {
       }
     }
     weigh_pods();
+    // There must be time to mend what the heat undoes.
+    const double trials =
+        effort / static_cast<double>(evaluations_in_a_trial(board)) / std::max(1, board.pods());
+    start_ = std::clamp(coldest * trials * trials / 25, coldest, start_);
   }
 
   std::uint64_t improve(std::uint64_t effort, double age, Random& random) override {
     const bool repeats = !talkers_.empty();
     for (std::uint64_t spent = 0; spent < effort;
-         spent += trials_in_a_burst * evaluations_in_a_trial) {
+         spent += trials_in_a_burst * evaluations_in_a_trial(board_)) {
       const double by_age = std::min(1.0, (age - begun_) / (0.97 - begun_));
       const double by_trials = repeats ? trials_ / (trials_to_cool_a_pod * board_.pods()) : 0;
       burst(start_ * std::pow(coldest / start_, std::max(by_age, by_trials)), random);
@@ -121,9 +129,15 @@ class Annealer final : public Improver {
 
   void burst(double temperature, Random& random) {
     const double heat = temperature * unit_;
+    // Pods in a row share their cache lines, but on a small cluster they search less well.
+    const bool large = board_.pods() > 20'000;
+    const std::size_t first = below(talkers_.size(), random);
     for (int trial = 0; trial < trials_in_a_burst; ++trial) {
       const bool talker = !talkers_.empty() && trial % 8 != 0;
-      const int pod = talker ? one_of(talkers_, random) : any_pod(random);
+      const int pod =
+          talker
+              ? talkers_[large ? (first + trial) % talkers_.size() : below(talkers_.size(), random)]
+              : any_pod(random);
       const double before = current() + toll_ * layout_.moves();
       const double allowed = -heat * std::log((random() + 1.0) * 0x1p-32);
       if (mover_.propose(pod, talker, allowed + 2 * (aims_.move + toll_), random) &&
@@ -165,8 +179,8 @@ class Annealer final : public Improver {
 }  // namespace
 
 std::unique_ptr<Improver> make_annealer(const Board& board, const Seats& start, const Aims& aims,
-                                        int max_moves) {
-  return std::make_unique<Annealer>(board, start, aims, max_moves);
+                                        int max_moves, double effort) {
+  return std::make_unique<Annealer>(board, start, aims, max_moves, effort);
 }
 
 }  // namespace skerry::placement

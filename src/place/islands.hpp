@@ -60,8 +60,9 @@ struct Aims {
   bool same_nodes = false;  ///< Whether only the nodes in use at the start may be used.
 };
 
+/// It is likely to be given `effort` evaluations.
 std::unique_ptr<Improver> make_annealer(const Board& board, const Seats& start, const Aims& aims,
-                                        int max_moves);
+                                        int max_moves, double effort);
 
 /// Today's placement, with a node for each waiting pod that can have one. There is none if the
 /// nodes that lack their headroom cannot be given it.

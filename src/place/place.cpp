@@ -28,7 +28,7 @@ struct Effort {
 
 constexpr Effort to_pack{2e7, 5e4, 2e8, 6};
 constexpr Effort to_tidy{1e5, 3e3, 3e7, 1};
-constexpr Effort to_localise{1e6, 2e4, 1e8, 8};
+constexpr Effort to_localise{1e6, 2e4, 1.2e8, 8};
 constexpr Effort to_spread{1e5, 3e3, 5e7, 1};
 
 class Planner {
@@ -142,9 +142,12 @@ class Planner {
   }
 
   Seats anneal(std::string_view name, const Effort& effort, const Seats& from, const Aims& aims) {
-    return campaign_.evolve(stage_of(name, effort), [&] {
-      return make_annealer(*board_, from, aims, campaign_.max_moves());
-    });
+    constexpr double evaluations_in_a_second = 2.5e7;
+    const Stage stage = stage_of(name, effort);
+    const double likely = std::min(static_cast<double>(stage.effort),
+                                   stage.seconds.value_or(1e9) * evaluations_in_a_second);
+    return campaign_.evolve(
+        stage, [&] { return make_annealer(*board_, from, aims, campaign_.max_moves(), likely); });
   }
 
   Seats pack() {
