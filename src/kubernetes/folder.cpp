@@ -1,6 +1,9 @@
 // The folder that plans are written to. It lists its files' hashes, so that no other is ever lost.
 #include <fmt/core.h>
 
+#include <fstream>
+#include <set>
+#include <sstream>
 #include <vector>
 
 #define XXH_INLINE_ALL
@@ -28,14 +31,18 @@ std::vector<fs::path> own_files_in(const fs::path& folder) {
     return files;
   }
   const fs::path list = folder / list_name;
-  const std::string lines = fs::is_regular_file(list) ? io::read_file(list, max_bytes) : "";
+  std::istringstream text(fs::is_regular_file(list) ? io::read_file(list, max_bytes) : "");
+  std::set<std::string> lines;
+  for (std::string line; std::getline(text, line);) {
+    lines.insert(line + "\n");
+  }
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const fs::path name = entry.path().lexically_relative(folder);
     if (!entry.is_symlink() && (entry.is_directory() || name == list_name)) {
       continue;
     }
-    if (entry.is_symlink() || lines.find(" " + name.string() + "\n") == std::string::npos ||
-        lines.find(line_for(name, io::read_file(entry, max_bytes))) == std::string::npos) {
+    if (lines.empty() || entry.is_symlink() || !entry.is_regular_file() ||
+        !lines.contains(line_for(name, io::read_file(entry, max_bytes)))) {
       throw Error(
           fmt::format("{} is not as skerry wrote it, so give a new or empty folder for "
                       "kubectl's files",
@@ -91,7 +98,10 @@ void write_kubectl(const fs::path& folder, const placement::Cluster& cluster,
     io::write_file(folder / list_name, lines);
     for (const auto& [name, text] : files) {
       fs::create_directories((folder / name).parent_path());
-      io::write_file(folder / name, text);
+      // They are new, and may be too many to wait for the disk after each.
+      if (!(std::ofstream(folder / name, std::ios::binary) << text << std::flush)) {
+        io::fail_to("write", folder / name);
+      }
       if (name.extension() == ".sh") {
         fs::permissions(folder / name, fs::perms::owner_exec, fs::perm_options::add);
       }

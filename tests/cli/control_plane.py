@@ -143,13 +143,20 @@ class ControlPlane:
 
     def start_scheduler(self, strategy: str) -> None:
         fit = {"name": "NodeResourcesFit", "args": {"scoringStrategy": {"type": strategy}}}
+        profile: Object = {"pluginConfig": [fit]}
+        if strategy == "MostAllocated":
+            # It packs best when it looks at every node, and no score favours empty ones.
+            profile["plugins"] = {
+                "score": {"disabled": [{"name": "NodeResourcesBalancedAllocation"}]}
+            }
+            profile["percentageOfNodesToScore"] = 100
         config = {
             "apiVersion": "kubescheduler.config.k8s.io/v1",
             "kind": "KubeSchedulerConfiguration",
             "clientConnection": {"kubeconfig": str(self.config), "qps": 5000, "burst": 5000},
             "leaderElection": {"leaderElect": False},
             "podMaxBackoffSeconds": 1,
-            "profiles": [{"pluginConfig": [fit]}],
+            "profiles": [profile],
         }
         (self.folder / "scheduler.json").write_text(json.dumps(config))
         self.start("kube-scheduler", f"--config={self.folder}/scheduler.json", "--secure-port=0")

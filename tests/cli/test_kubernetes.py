@@ -235,7 +235,7 @@ def test_spread(desk, options, selector, nodes):
 )
 def test_host_ports(desk, port, host_network, nodes):
     def listener(name, port, **spec):
-        return app(name, containers=[container(ports=[port])], **spec)
+        return app(name, containers=[container(ports=[{"containerPort": 1} | port])], **spec)
 
     wide = running(listener("wide", {"hostPort": 80, "hostIP": "0.0.0.0"}), "a")
     narrow = running(listener("narrow", {"hostPort": 80, "hostIP": "192.0.2.1"}), "b")

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 
 import pytest
+import test_kubernetes as rules
 from clusters import Cluster, pod_of, thing
 from conftest import run
 from control_plane import PROGRAMS, control_plane, path_of, wait_for
@@ -148,6 +149,35 @@ def plane(tmp_path_factory):
 def managed(tmp_path_factory):
     with control_plane(tmp_path_factory.mktemp("managed"), controllers=True) as started:
         yield started
+
+
+class Witness(rules.Desk):
+    """It also puts each question to the scheduler."""
+
+    def open_to(self, *objects):
+        stage = Stage(self.plane, named := with_pending_pods(list(objects)))
+        group = self.group(*named)
+        for node, reason in group["refusals"].items():
+            pod = stage.offer(group["pod"], node, expected=not reason)
+            assert bool(pod) == (not reason), (node, reason, stage.verdict)
+            if pod:
+                self.plane.delete(pod)
+        return super().open_to(*objects)
+
+
+class TestRules:
+    @pytest.fixture
+    def desk(self, plane, tmp_path):
+        witness = Witness(tmp_path)
+        witness.plane = plane
+        return witness
+
+    test_taints = staticmethod(rules.test_taints_and_cordons)
+    test_node_affinity = staticmethod(rules.test_node_affinity_and_selector)
+    test_anti_affinity = staticmethod(rules.test_anti_affinity)
+    test_affinity = staticmethod(rules.test_affinity)
+    test_spread = staticmethod(rules.test_spread)
+    test_host_ports = staticmethod(rules.test_host_ports)
 
 
 class TestSteps:
