@@ -11,7 +11,7 @@ namespace {
 
 // Temperatures are in what a typical pod has at stake.
 constexpr double hottest = 0.3;
-constexpr Bounds hottest_for_traffic{2, 200};
+constexpr Bounds hottest_for_traffic{2, 100};
 constexpr double coldest = 0.003;
 constexpr double trials_to_cool_a_pod = 1500;
 
@@ -29,12 +29,9 @@ class Annealer final : public Improver {
         aims_(aims),
         max_moves_(max_moves),
         layout_(board, aims.weights, start),
-        mover_(layout_, aims.weights.imbalance > 0),
+        mover_(layout_, {aims.weights.imbalance > 0, aims.compact}),
         best_(start),
         best_cost_(current()) {
-    for (int n = 0; aims.same_nodes && n < board.nodes; ++n) {
-      layout_.open.set(n, layout_.in_use(n));
-    }
     for (int p = 0; p < board.pods(); ++p) {
       if (start[p] != nowhere) {
         seated_.push_back(p);
@@ -102,7 +99,7 @@ class Annealer final : public Improver {
       for (const Board::Peer& peer : board_.peers[board_.workload[pod]]) {
         stake += peer.weight / board_.replicas[board_.workload[pod]];
       }
-      total += chances.emplace_back(std::cbrt(stake));
+      total += chances.emplace_back(std::sqrt(stake));
     }
     double owed = 0;
     for (std::size_t i = 0; i < chances.size() && total > 0; ++i) {
@@ -118,7 +115,7 @@ class Annealer final : public Improver {
   }
 
   int any_pod(Random& random) const {
-    const bool tidies = aims_.same_nodes && talkers_.empty();
+    const bool tidies = aims_.compact && talkers_.empty();
     int pod = one_of(seated_, random);
     // Where moves are all that matters, a pod that has not moved has little to offer.
     for (int tries = 0; tidies && tries < 8 && board_.home[pod] == layout_.seats()[pod]; ++tries) {
@@ -133,7 +130,7 @@ class Annealer final : public Improver {
     const bool large = board_.pods() > 20'000;
     const std::size_t first = below(talkers_.size(), random);
     for (int trial = 0; trial < trials_in_a_burst; ++trial) {
-      const bool talker = !talkers_.empty() && trial % 8 != 0;
+      const bool talker = !talkers_.empty() && trial % 16 != 0;
       const int pod =
           talker
               ? talkers_[large ? (first + trial) % talkers_.size() : below(talkers_.size(), random)]

@@ -56,8 +56,9 @@ std::unique_ptr<Improver> make_packer(const Board& board, const Seats& start,
 
 struct Aims {
   Weights weights;
-  double move = 0;          ///< The cost of one.
-  bool same_nodes = false;  ///< Whether only the nodes in use at the start may be used.
+  double move = 0;  ///< The cost of one.
+  bool compact =
+      false;  ///< Whether nodes weigh so much that one is taken only in exchange for another.
 };
 
 /// It is likely to be given `effort` evaluations.

@@ -1,24 +1,19 @@
 #include "place/mover.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace skerry::placement {
 namespace {
 
 // Of 1,024 trials.
-constexpr int exchanges = 2;
-constexpr int cliques = 32;
-constexpr int pairs = 96;
+constexpr int exchanges = 4;
+constexpr int cliques = 48;
 
 /// Choosing the cheapest of several pods to push out measured worse: busy nodes jam too early.
-constexpr int pushes = 4;
+constexpr int pushes = 6;
 
 }  // namespace
-
-bool Mover::talk(int pod, int other) const {
-  return std::ranges::binary_search(board_.peers[board_.workload[pod]], board_.workload[other], {},
-                                    &Board::Peer::workload);
-}
 
 int Mover::peer_of(int pod, Random& random) const {
   const std::vector<Board::Peer>& peers = board_.peers[board_.workload[pod]];
@@ -27,14 +22,18 @@ int Mover::peer_of(int pod, Random& random) const {
   return (one.weight > other.weight ? one : other).workload;
 }
 
+int Mover::node_of_a_peer(int pod, Random& random) const {
+  return layout_.node_of_any(one_of(board_.groups_of[peer_of(pod, random)], random), random);
+}
+
 int Mover::target_for(int pod, bool talks, Random& random) const {
   const int way = below(16, random);
   const std::vector<int>& companions = board_.companions[board_.group[pod]];
   if (way < (talks ? 1 : 8) && board_.home[pod] != layout_.seats()[pod]) {
     return board_.home[pod];
   }
-  if (talks && way < 13) {
-    return layout_.node_of_any(one_of(board_.groups_of[peer_of(pod, random)], random), random);
+  if (talks && way < 14) {
+    return node_of_a_peer(pod, random);
   }
   if (way == 15 && !companions.empty()) {
     return layout_.node_of_any(one_of(companions, random), random);
@@ -48,6 +47,10 @@ bool Mover::propose(int pod, bool talks, double hope, Random& random) {
   if (to == nowhere || to == from || !layout_.may_go(pod, to)) {
     return false;
   }
+  if (habits_.compact && !layout_.in_use(to)) {
+    // That is dear, so it is tried about once for all of them.
+    return below(2 * layout_.pods_on(from).size(), random) == 0 && exchange(from, to, random);
+  }
   const int way = talks ? below(1024, random) : 1024;
   if (way < exchanges) {
     return exchange(from, one_of(layout_.open.all(), random), random);
@@ -55,35 +58,14 @@ bool Mover::propose(int pod, bool talks, double hope, Random& random) {
   if (way < exchanges + cliques) {
     return send_clique(pod, to, hope, random);
   }
-  const bool paired = way < exchanges + cliques + pairs;
-  if (!paired && layout_.traffic_cost_of(pod, to) > hope) {
+  if (layout_.traffic_cost_of(pod, to) > hope) {
     return false;
   }
-  const double before = layout_.cost();
   layout_.shift(pod, to);
-  if (paired) {
-    bring_peers(pod, from, to, random);
-    if (layout_.cost() - before > hope) {
-      return false;
-    }
-  }
-  if (swaps_ && below(2, random) == 0) {
+  if (habits_.swaps && below(2, random) == 0) {
     push_out(to, from, random);
   }
   return make_room(to, from, pushes, random);
-}
-
-/// Those on its old node that it talked to follow it, if that helps.
-void Mover::bring_peers(int pod, int from, int to, Random& random) {
-  const std::vector<int>& left = layout_.pods_on(from);
-  int wanted = 1 + below(3, random);
-  for (std::size_t i = left.size(); i-- > 0 && wanted > 0;) {
-    const int other = left[i];
-    if (talk(pod, other) && layout_.traffic_cost_of(other, to) < 0 && layout_.may_go(other, to)) {
-      layout_.shift(other, to);
-      --wanted;
-    }
-  }
 }
 
 /// Traffic stays on a node by shares of replicas. So a pod takes along an equal share of each
@@ -120,7 +102,7 @@ bool Mover::send_clique(int pod, int to, double hope, Random& random) {
   while (layout_.overfull().contains(to) && layout_.cost() - before <= hope) {
     int victim = nowhere;
     double least = 0;
-    for (int tries = 0; tries < 8; ++tries) {
+    for (int tries = 0; tries < 3; ++tries) {
       const int other = one_of(layout_.pods_on(to), random);
       const double cost =
           layout_.traffic_cost_of(other, from) / (board_.bulk_of(board_.group[other]) + 1e-9);
@@ -157,9 +139,10 @@ bool Mover::exchange(int one, int other, Random& random) {
 void Mover::push_out(int node, int vacated, Random& random) {
   const int pod = one_of(layout_.pods_on(node), random);
   const std::vector<int>& open = layout_.open.all();
+  const bool follows = !board_.peers[board_.workload[pod]].empty() && below(2, random) == 0;
+  const std::array near{follows ? node_of_a_peer(pod, random) : board_.home[pod], vacated};
   for (int tries = 0; tries < 4; ++tries) {
-    const int near = tries == 0 ? board_.home[pod] : vacated;
-    const int refuge = tries < 2 ? near : one_of(open, random);
+    const int refuge = tries < 2 ? near[tries] : one_of(open, random);
     if (refuge != nowhere && refuge != node && layout_.fits(pod, refuge) &&
         layout_.may_go(pod, refuge)) {
       layout_.shift(pod, refuge);

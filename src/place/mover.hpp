@@ -10,19 +10,22 @@ namespace skerry::placement {
 
 class Mover {
  public:
-  /// With `swaps`, a pod often pushes out another though there is room for both.
-  Mover(Layout& layout, bool swaps) : layout_(layout), board_(layout.board), swaps_(swaps) {}
+  struct Habits {
+    bool swaps;    ///< A pod often pushes out another though there is room for both.
+    bool compact;  ///< A pod goes to an unused node only with all the others on its own.
+  };
+
+  Mover(Layout& layout, Habits habits) : layout_(layout), board_(layout.board), habits_(habits) {}
 
   /// Shifts pods, for the caller to keep or undo. Returns false if that is no use, as when the
   /// traffic lost is above `hope`. A pod that `talks` has peers.
   bool propose(int pod, bool talks, double hope, Random& random);
 
  private:
-  [[nodiscard]] bool talk(int pod, int other) const;
   /// Drawn by their traffic, roughly.
   int peer_of(int pod, Random& random) const;
+  int node_of_a_peer(int pod, Random& random) const;
   int target_for(int pod, bool talks, Random& random) const;
-  void bring_peers(int pod, int from, int to, Random& random);
   bool send_clique(int pod, int to, double hope, Random& random);
   bool exchange(int one, int other, Random& random);
   void push_out(int node, int vacated, Random& random);
@@ -30,7 +33,7 @@ class Mover {
 
   Layout& layout_;
   const Board& board_;
-  bool swaps_;
+  Habits habits_;
   std::vector<int> party_;
 };
 

@@ -73,10 +73,14 @@ class Packer final : public Improver {
   void settle() {
     layout_.keep();
     reopen();
-    best_ = layout_.seats();
-    cost_ = 0;
+    double cost = 0;
     for (int n = 0; n < board_.nodes; ++n) {
-      cost_ += layout_.in_use(n) ? price_of(n) : 0;
+      cost += layout_.in_use(n) ? price_of(n) : 0;
+    }
+    // A trade of nodes is worth its moves only once it has led to a saving.
+    if (cost < cost_ * (1 - 1e-9)) {
+      best_ = layout_.seats();
+      cost_ = cost;
     }
     supplies_.assign(needs_.size(), 0);
     for (std::size_t k = 0; k < needs_.size(); ++k) {
@@ -205,8 +209,8 @@ class Packer final : public Improver {
   Repairer repairer_;
 
   Seats best_;
-  double cost_ = 0;
-  std::vector<double> supplies_;  ///< By the nodes of the best.
+  double cost_ = std::numeric_limits<double>::infinity();
+  std::vector<double> supplies_;  ///< By the nodes in use between tries.
 
   std::vector<int> closing_;  ///< Empty between tries.
   std::uint64_t deadline_ = 0;

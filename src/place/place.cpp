@@ -113,6 +113,11 @@ class Planner {
     return sum / std::max(1, board_->nodes);
   }
 
+  [[nodiscard]] Aims compactly(Weights weights) const {
+    weights.nodes = 1e3 / mean_price();
+    return {weights, move_cost(), true};
+  }
+
   /// A limit is shared among the stages, and what one leaves goes to the next.
   Stage stage_of(std::string_view name, const Effort& effort) {
     constexpr double stretch_with_time = 50;
@@ -159,8 +164,7 @@ class Planner {
     const Seats packed = campaign_.evolve(
         stage, [&] { return make_packer(*board_, start_, needs_, least, campaign_.max_moves()); });
     // Pods go home where they can, and those that cannot keep away from their like.
-    return anneal("fewer moves", to_tidy, packed,
-                  {{.crowding = 0.1 * move_cost()}, move_cost(), true});
+    return anneal("fewer moves", to_tidy, packed, compactly({.crowding = 0.1 * move_cost()}));
   }
 
   /// Pods whose moves can be put in no order are held where they are, and it searches again.
@@ -223,8 +227,7 @@ class Planner {
       if (pays && std::exchange(held, terms_.stuck.size()) != terms_.stuck.size()) {
         packed = pack();
       }
-      return anneal("traffic", to_localise, pays ? packed : start_,
-                    {{.traffic = 1}, move_cost(), true});
+      return anneal("traffic", to_localise, pays ? packed : start_, compactly({.traffic = 1}));
     });
     const Plan& first = result_.plans.front();
     if (local.figures.cost <= first.figures.cost &&

@@ -171,7 +171,8 @@ def test_every_node_keeps_its_headroom(files):
 def test_nothing_moves_for_less_than_the_least_gain(dump):
     names = [f"n{i}" for i in range(10)]
     path = dump(*map(node, names), *running("big", 3, *names[:8]), *running("small", 2, *names[8:]))
-    assert place(path, "--goal=nodes", "--min-gain=0.1")["plans"][0]["nodes_used"] == 9
+    plan = place(path, "--goal=nodes", "--min-gain=0.1")["plans"][0]
+    assert (plan["nodes_used"], plan["moves"]) == (9, 1)
     assert place(path, "--goal=nodes", "--min-gain=0.11")["plans"][0]["moves"] == 0
     assert "gain of 11% or more" in run("place", path, "--min-gain", 0.11).stdout
 
