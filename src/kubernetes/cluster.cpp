@@ -140,7 +140,7 @@ void add_groups(Draft& draft) {
     std::ranges::sort(batch.owned);
     order.push_back(&batch);
   }
-  std::ranges::stable_sort(order, {}, key_of);
+  std::ranges::sort(order, {}, [&](const Batch* b) { return std::pair(key_of(b), b); });
   for (const Batch* last = nullptr; Batch * batch : order) {
     std::vector<placement::Pod> pods = std::exchange(batch->group.pods, {});
     if (last == nullptr || key_of(last) != key_of(batch)) {

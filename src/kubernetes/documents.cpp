@@ -79,7 +79,8 @@ class Splitter {
 
  private:
   [[nodiscard]] int line_of(std::string_view part) const {
-    return 1 + static_cast<int>(std::count(manifest_.text.data(), part.data(), '\n'));
+    const std::string_view all = manifest_.text;
+    return 1 + static_cast<int>(std::count(all.begin(), part.begin(), '\n'));
   }
 
   [[nodiscard]] std::string where(std::string_view part, std::size_t item) const {

@@ -184,7 +184,8 @@ class Scribe {
                             pod.ready || pod.node == nowhere ? "Ready" : "PodScheduled");
       }
       text += surge ? "remove " + old + "resize " + address_of(workload) + " -1\n" : "";
-      if ((stops_left[{group, index}] -= old.empty() ? 0 : 1) > 0 && to != nowhere) {
+      stops_left[{group, index}] -= old.empty() ? 0 : 1;
+      if (stops_left[{group, index}] > 0 && to != nowhere) {
         text += fmt::format("pod_{}_{}=$new\n", group, index);
         renamed[{group, index}] = fmt::format("\"$pod_{}_{}\"", group, index);
       }

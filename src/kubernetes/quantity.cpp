@@ -29,10 +29,10 @@ std::optional<Scale> scale_of(std::string_view suffix) {
   }
   suffix.remove_prefix(suffix.substr(1).starts_with('+') ? 2 : 1);
   int tens = 0;
-  const char* end = suffix.data() + suffix.size();
-  const auto [stop, fault] = std::from_chars(suffix.data(), end, tens);
-  return stop == end && fault == std::errc() ? std::optional(Scale{std::clamp(tens, -200, 200)})
-                                             : std::nullopt;
+  const auto [stop, fault] = std::from_chars(suffix.begin(), suffix.end(), tens);
+  return stop == suffix.end() && fault == std::errc()
+             ? std::optional(Scale{std::clamp(tens, -200, 200)})
+             : std::nullopt;
 }
 
 std::int64_t quantity_of(Field field, int tens) {

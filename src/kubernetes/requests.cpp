@@ -86,6 +86,7 @@ void fit_in_sums(Draft& draft, std::size_t r) {
 /// Pods that run today do fit, so where the assumed requests would not, they share what is left.
 void assume_requests(Draft& draft, std::size_t r) {
   std::vector<std::int64_t> spare;
+  spare.reserve(draft.cluster.nodes.size());
   for (const placement::Node& node : draft.cluster.nodes) {
     spare.push_back(node.capacity[r]);
   }

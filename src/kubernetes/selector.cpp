@@ -13,9 +13,8 @@ using Test = Requirement::Test;
 std::optional<std::int64_t> whole_number(std::string_view text) {
   text.remove_prefix(text.starts_with('+') ? 1 : 0);
   std::int64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, fault] = std::from_chars(text.data(), end, number);
-  return stop == end && fault == std::errc() ? std::optional(number) : std::nullopt;
+  const auto [stop, fault] = std::from_chars(text.begin(), text.end(), number);
+  return stop == text.end() && fault == std::errc() ? std::optional(number) : std::nullopt;
 }
 
 Selector expressions_of(Field list) {

@@ -34,6 +34,7 @@ class Directory {
     const auto found = named_.find(name);
     if (found == named_.end()) {
       std::vector<std::string_view> known;
+      known.reserve(cluster_.workloads.size());
       for (const placement::Workload& workload : cluster_.workloads) {
         known.emplace_back(name.find('/') == std::string::npos ? workload.object.name
                                                                : workload.name);
@@ -127,7 +128,7 @@ void shrink(Draft& draft, std::vector<int> pods, int keep, bool ordered, std::ve
     return ordered ? std::tuple(-static_cast<int>(pod.name.size()), -index, 0)
                    : std::tuple(pod.node != nowhere && pod.ready ? 1 : 0, crowd, pod.node);
   };
-  std::ranges::stable_sort(pods, {}, rank);
+  std::ranges::sort(pods, {}, [&](int index) { return std::pair(rank(index), index); });
   pods.resize(pods.size() - keep);
   for (const int index : pods) {
     placement::Pod& pod = draft.replicas[index].pod;
