@@ -16,6 +16,8 @@ class Callee(NamedTuple):
     args: tuple[Any, ...]
     vectorized: bool
     width: int = 1
+    # Whether an ArithmeticError or a ValueError at a point only means that it is undefined there.
+    excuses: Callable[[Array, Exception], bool] | None = None
 
     def coerce(self, value: Any, shape: tuple[int, ...]) -> Array:
         """`shape` is (width,) for a point, and (width, points) for a batch."""
@@ -45,8 +47,15 @@ class Callee(NamedTuple):
         if self.vectorized:
             value = self.function(points.T.copy(), *self.args)
             return self.coerce(value, (self.width, len(points))).T
-        rows = [self.coerce(self.function(x, *self.args), (self.width,)) for x in points.copy()]
-        return np.array(rows)
+        return np.array([self.coerce(self._at(x), (self.width,)) for x in points])
+
+    def _at(self, x: Array) -> Any:
+        try:
+            return self.function(x.copy(), *self.args)
+        except (ArithmeticError, ValueError) as error:
+            if self.excuses is None or not self.excuses(x, error):
+                raise
+            return np.full(self.width, np.nan)
 
     def numbers_in(self, value: Any) -> Array:
         try:

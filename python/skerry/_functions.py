@@ -43,6 +43,7 @@ class Functions:
         """`probe` gives a point at which to see how many numbers a function returns."""
         self.core = _core.Functions(call)
         self.member: tuple[int, ...] = ()
+        self.excuses: Callable[[Array, Exception], bool] | None = None
         self.callees: list[Callee] = []
         self._given: list[Any] = []
         self._vectorized = vectorized
@@ -68,7 +69,7 @@ class Functions:
         if not callable(function):
             raise TypeError(f"{role} is {function!r:.60}, but it must be a function or a formula")
         self._given.append((function, args))
-        return Callee(role, function, args, self._vectorized, width)
+        return Callee(role, function, args, self._vectorized, width, self.excuses)
 
     def add_formulas(self, problem: _core.Problem) -> Source:
         return Source(self.core.add_formulas(problem), sum(problem.goals))
@@ -101,9 +102,7 @@ class Functions:
         elif self.callees:
             manner = _core.Manner.together if self._vectorized else _core.Manner.each
             firsts = [
-                self.core.add_python(
-                    callee.function, callee.args, callee.width, manner, callee.coerce
-                )
+                self.core.add_python(callee.function, callee.args, callee.width, manner, callee)
                 for callee in self.callees
             ]
         for source, limit in self._outputs:

@@ -62,15 +62,16 @@ def finite_game(matrices: Any) -> Any:
             f"the game is {matrices!r:.60}, but it must be a file, a dict, a list of players or "
             "payoffs, or an array of payoffs for each player"
         )
-    payoffs = np.stack([given, -given]) if given.ndim == 2 and given.dtype.kind in "ifO" else given
-    if given.ndim == 2 and given.dtype.kind in "ub":
-        payoffs = np.stack([given, -given.astype(object)])
+    if given.dtype.kind in "biu":  # So that negating it cannot overflow.
+        small = given.size == 0 or max(-int(given.min()), int(given.max())) <= 2**53
+        given = given.astype(float if small else object)
+    payoffs = np.stack([given, -given]) if given.ndim == 2 and given.dtype.kind != "U" else given
     if payoffs.ndim != len(payoffs) + 1:
         raise Error(
             f"the payoffs have shape {given.shape}, but they need an array for each player, "
             "with an axis for each player"
         )
-    if payoffs.dtype.kind in "OU" or (payoffs.dtype.kind in "iu" and abs(payoffs).max() > 2**53):
+    if payoffs.dtype.kind in "OU":
         players = {str(i + 1): {"payoffs": own} for i, own in enumerate(payoffs)}
         return _core.parse_game(*source_of({"players": players}))
     if payoffs.dtype.kind == "f" and payoffs.itemsize < 8:
@@ -163,16 +164,16 @@ class Roster:
 
     def _built(self, call: _core.Call) -> _core.Game:
         problems = self._problems()
-        centre: Array = np.concatenate(
+        sample: Array = np.concatenate(
             [
-                np.tile(own.centre, p.count or 1)
+                np.tile(own.sample, p.count or 1)
                 for own, p in zip(problems, self.players, strict=True)
             ]
         )
         names: list[str] = []
 
         def functions_of(player: Player | None) -> Functions:
-            functions = Functions(call, self.vectorized, lambda: centre)
+            functions = Functions(call, self.vectorized, lambda: sample)
             functions.member = (0,) if player and player.count else ()
             return functions
 
@@ -180,7 +181,7 @@ class Roster:
             player: Player | None, given: list[Any]
         ) -> tuple[_core.Functions, list[tuple[bool, int]]]:
             functions, limits = functions_of(player), []
-            for constraint in constraints_in(given, centre.size):
+            for constraint in constraints_in(given, sample.size):
                 for source, limit in functions.add_constraint(constraint):
                     functions.output(source, limit)
                     limits.append((limit.equality, len(names)))

@@ -21,7 +21,7 @@ _SCIPY_NAMES = {"evaluations": "nfev", "generations": "nit"}
 def nash(
     game: Any,
     bounds: Any = None,
-    args: tuple[Any, ...] = (),
+    args: Any = (),
     *,
     constraints: Constraints = (),
     parameters: Mapping[str, Any] | None = None,
@@ -63,6 +63,7 @@ def nash(
     """
     if all and check is not None:
         raise Error("check looks at one profile, and all lists equilibria; give one of them")
+    args = tuple(args) if isinstance(args, list | tuple) else (args,)
     settings = seeded(options)
     call = _core.Call()
     if bounds is not None and is_matrix(game):
@@ -70,7 +71,7 @@ def nash(
     players = players_in(game, bounds)
     roster = None
     if players:
-        roster = Roster(players, constraints, tuple(args), vectorized, parameters, costly)
+        roster = Roster(players, constraints, args, vectorized, parameters, costly)
         made = roster.game(call)
     elif bounds is not None or args or constraints or parameters:
         raise TypeError("bounds, args, constraints and parameters go with a list of payoffs")

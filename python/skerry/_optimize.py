@@ -88,6 +88,7 @@ def differential_evolution(
     """`minimize`, for a program that was written for SciPy's function of this name."""
     if len(more) > len(SCIPY_ORDER):
         raise TypeError(f"the arguments after {SCIPY_ORDER[-1]} must be given by name")
+    args = () if args is None else tuple(args)
     return minimize(func, bounds, args, **dict(zip(SCIPY_ORDER, more, strict=False)), **options)
 
 

@@ -44,7 +44,7 @@ def search_options(given: Mapping[str, Any], size: int) -> dict[str, Any]:
         # To SciPy it is a cap, which people set far above what they mean to wait for, unless they
         # also allow no tolerance.
         options["max_generations"] = maxiter
-        options.setdefault("converge", given.get("tol", 1) > 0 or given.get("atol", 0) > 0)
+        options.setdefault("converge", given.get("tol") != 0 or bool(given.get("atol")))
     if (popsize := options.pop("popsize", None)) is not None:
         options["population"] = max(5, popsize * size)
     return options

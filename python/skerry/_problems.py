@@ -1,6 +1,5 @@
 """From the arguments of `minimize` and `pareto` to the engine's problem."""
 
-import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,16 +15,21 @@ from ._types import Array
 from ._variables import Variables, starts_of
 
 
-def _excused(
-    function: Callable[..., Any], constraints: list[Constraint], x: Array, *args: Any
-) -> Any:
-    """SciPy calls an objective only where the constraints hold, and programs rely on that."""
+_DOMAIN_ERRORS = ("math domain error", "expected a positive", "expected a nonnegative")
+
+
+def _excuses(box: Array | None, judges: list[Constraint], x: Array, error: Exception) -> bool:
+    """SciPy samples only the inside of the box, never its very centre, and calls an objective only
+    where the constraints hold. Programs rely on all three."""
+    undefined = isinstance(error, ArithmeticError) or str(error).startswith(_DOMAIN_ERRORS)
+    if undefined and box is not None:
+        real = (box[2] == 0) & (box[0] < box[1])
+        if (real & ((x == box[0]) | (x == box[1]) | (x == box[:2].mean(axis=0)))).any():
+            return True
     try:
-        return function(x, *args)
+        return not all(judge.holds(x) for judge in judges)
     except (ArithmeticError, ValueError):
-        if all(constraint.holds(x) for constraint in constraints):
-            raise
-        return math.nan
+        return False
 
 
 def _names_in_formulas(problem: _core.Problem) -> list[str]:
@@ -90,7 +94,12 @@ class Task:
             )
         else:
             functions = kind(
-                call, self.vectorized, lambda: starts[0] if len(starts) else problem.centre
+                call, self.vectorized, lambda: starts[0] if len(starts) else problem.sample
+            )
+            functions.excuses = partial(
+                _excuses,
+                variables.box,
+                [c for c in others if c.function is None or callable(c.function)],
             )
             formulas = variables.problem(**keys, parameters=self.parameters) if keys else None
             self._connect(problem, functions, formulas, others)
@@ -133,7 +142,7 @@ class Task:
             if isinstance(fun, str):
                 source, results = written, [next(places)]
             else:
-                source = self._add_objective(functions, i, fun, others)
+                source = self._add_objective(functions, i, fun)
                 results = list(range(source.width))
             for result in results:
                 functions.output(source, Limit(result, 1, 0, False))
@@ -153,15 +162,9 @@ class Task:
         names = [name for name, *_ in limits]
         problem.set_goals(objectives, len(limits) - equalities, equalities, names)
 
-    def _add_objective(
-        self, functions: Functions, i: int, fun: Any, others: list[Constraint]
-    ) -> Source:
+    def _add_objective(self, functions: Functions, i: int, fun: Any) -> Source:
         alone = len(self.funs) == 1
         width = self.objectives if alone else 1
         source = functions.add("the objective" if alone else f"fun[{i}]", fun, self.args, width)
         self.probes += source.python and width is None
-        judges = [c for c in others if c.function is None or callable(c.function)]
-        if source.python and judges and self.objectives == 1 and not self.vectorized:
-            excused = partial(_excused, fun, judges)
-            functions.callees[-1] = functions.callees[-1]._replace(function=excused)
         return source

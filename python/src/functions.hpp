@@ -47,8 +47,8 @@ class Functions {
   /// `form` has a letter for each parameter: x for the point, i or l for its size as an int or a
   /// long, and d for `data`.
   int add_native(std::uintptr_t address, const std::string& form, std::uintptr_t data);
-  /// `coerce(value, shape)` turns whatever else it returns into an array, or says what is wrong.
-  int add_python(nb::object function, nb::tuple args, int width, Manner manner, nb::object coerce);
+  /// `callee` is the `Callee` that sees to any unusual result or exception.
+  int add_python(nb::object function, nb::tuple args, int width, Manner manner, nb::object callee);
   /// The next output is `sign * (result - bound)`.
   void add_output(int result, double sign, double bound);
 
@@ -77,9 +77,11 @@ class Functions {
     int first;
     int width;
     Manner manner;
-    nb::handle coerce;
+    nb::handle callee;
 
     [[nodiscard]] nb::object operator()(nb::handle x, const Points& points) const;
+    /// Evaluates the point in row `i` of `x`.
+    void evaluate(nb::handle x, const Points& points, Results& results, int i) const;
     void store_one(nb::handle value, Results& results, int i) const;
     void store_all(nb::handle value, Results& results) const;
   };

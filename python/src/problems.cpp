@@ -106,11 +106,12 @@ void add_starts(ProblemFile& file, nb::handle points) {
   }
 }
 
-nb::object centre_of(const ProblemFile& file) {
+/// A point with nothing special about it, as functions are often undefined at the very centre.
+nb::object sample_of(const ProblemFile& file) {
   const detail::Space space(file.problem.variables());
   std::vector<double> genes = space.lowers;
   for (int k = 0; k < space.size(); ++k) {
-    genes[k] += space.range(k) / 2;
+    genes[k] += 0.5371 * space.range(k);
   }
   return array_of(space.decode(genes));
 }
@@ -138,7 +139,7 @@ void bind_problems(nb::module_& module) {
       .def("set_functions", set_functions, nb::keep_alive<1, 2>())
       .def("set_costly", [](ProblemFile& file) { file.problem.costly = true; })
       .def("add_starts", add_starts)
-      .def_prop_ro("centre", centre_of)
+      .def_prop_ro("sample", sample_of)
       .def_prop_ro("variables", variables_of)
       .def_prop_ro("size", [](const ProblemFile& file) { return file.problem.size(); })
       .def_ro("constraints", &ProblemFile::constraints)

@@ -1,6 +1,7 @@
 // Calls to functions written in Python. Each gets arrays of its own, which it may change or keep.
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "arrays.hpp"
 #include "functions.hpp"
@@ -31,11 +32,11 @@ void fill_with_points(const Numbers& array, const Points& points) {
 }  // namespace
 
 int Functions::add_python(nb::object function, nb::tuple args, int width, Manner manner,
-                          nb::object coerce) {
+                          nb::object callee) {
   call_.evaluates_python = true;
   workers_ = manner == Manner::farmed ? nb::cast<int>(function.attr("workers")) : 1;
   pythons_.push_back({call_.keep(std::move(function)), call_.keep(std::move(args)), results_, width,
-                      manner, call_.keep(std::move(coerce))});
+                      manner, call_.keep(std::move(callee))});
   return std::exchange(results_, results_ + width);
 }
 
@@ -48,6 +49,28 @@ nb::object Functions::Python::operator()(nb::handle x, const Points& points) con
     }
     return PyTuple_Size(args.ptr()) == 0 ? function(x) : function(x, *args);
   });
+}
+
+void Functions::Python::evaluate(nb::handle x, const Points& points, Results& results,
+                                 int i) const {
+  nb::object value;
+  try {
+    value = (*this)(nb::object(x[i]), points);
+  } catch (const nb::python_error& error) {
+    const nb::object excuses = callee.attr("excuses");
+    std::vector<double> point(points.size());
+    points.copy_point(i, point.data());
+    if (excuses.is_none() ||
+        !(error.matches(PyExc_ArithmeticError) || error.matches(PyExc_ValueError)) ||
+        !nb::cast<bool>(excuses(array_of(point), error.value()))) {
+      throw;
+    }
+    for (int j = 0; j < width; ++j) {
+      results[first + j][i] = std::numeric_limits<double>::quiet_NaN();
+    }
+    return;
+  }
+  store_one(value, results, i);
 }
 
 void Functions::Python::store_one(nb::handle value, Results& results, int i) const {
@@ -76,7 +99,7 @@ void Functions::Python::store_one(nb::handle value, Results& results, int i) con
   if (given && is_plain_array(value) && std::cmp_equal(given.all().size(), width)) {
     store(given);
   } else {
-    store(Numbers(coerce(value, nb::make_tuple(width))));
+    store(Numbers(callee.attr("coerce")(value, nb::make_tuple(width))));
   }
 }
 
@@ -87,7 +110,7 @@ void Functions::Python::store_all(nb::handle value, Results& results) const {
       std::ranges::equal(given.shape(), std::span(shape).subspan(width == 1 ? 1 : 0))) {
     std::ranges::copy(given.all(), results[first]);
   } else {
-    const Numbers coerced(coerce(value, nb::make_tuple(width, results.count)));
+    const Numbers coerced(callee.attr("coerce")(value, nb::make_tuple(width, results.count)));
     std::ranges::copy(coerced.all(), results[first]);
   }
 }
@@ -122,7 +145,7 @@ void Functions::call_each(const Points& points, Results& results, std::span<char
     }
     if (done[i] == 0) {
       for (const auto& [python, x] : callees) {
-        python->store_one((*python)(nb::object(x[i]), points), results, i);
+        python->evaluate(x, points, results, i);
       }
       done[i] = 1;
     }

@@ -1,6 +1,7 @@
 #include "skerry/optimize.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "io/files.hpp"
@@ -50,6 +51,25 @@ std::vector<Candidate> best_of(Job& job, Venue venue, const Campaign& campaign) 
   return exact ? found : verified(job, found);
 }
 
+/// Nothing but its results tells whether a caller's function is the one that a checkpoint was for.
+void require_same_function(Job& job, const Campaign& campaign, const SavedSearch& saved) {
+  std::vector<Candidate> best =
+      saved.venue() == Venue::cpu &&
+              dynamic_cast<const BatchModel*>(job.problem.model().get()) != nullptr
+          ? campaign.best()
+          : std::vector<Candidate>();
+  best.resize(std::min<std::size_t>(best.size(), 1));
+  const auto differ = [](const std::vector<Candidate>& a, const std::vector<Candidate>& b) {
+    return !a.empty() &&
+           std::abs(a[0].outputs[0] - b[0].outputs[0]) > 1e-6 * std::abs(a[0].outputs[0]) + 1e-12;
+  };
+  // One that differs from itself is noisy, and tells nothing.
+  if (const auto now = verified(job, best);
+      differ(now, best) && !differ(now, verified(job, best))) {
+    saved.refuse("the function gives another value at its best point");
+  }
+}
+
 void report_progress(Job& job, Venue venue, const Campaign& campaign, const Summary& now) {
   const Goals& goals = job.problem.goals();
   const double fitness = campaign.fitness().front();
@@ -84,6 +104,7 @@ OptimizeResult detail::optimize(Job& job) {
   const auto campaign = open_campaign(job, venue, options.stop.evaluations ? allowance : 0, spent);
   if (saved) {
     saved->restore(*campaign);
+    require_same_function(job, *campaign, *saved);
   }
 
   Keeper keeper(job, venue, *campaign);

@@ -25,12 +25,14 @@ Board::Board(const Cluster& its_cluster, const Terms& terms)
   add_relations();
 }
 
-bool Board::find_way(const Referee& referee, int g) {
+bool Board::find_way(const Referee& referee, int g, bool detours) {
   const Group& all = cluster.groups[g];
   bool evicted = true;
   for (int p = 0; p < std::ssize(all.pods); ++p) {
     evicted = evicted && (all.pods[p].node == nowhere || referee.may_evict(g, p));
   }
+  // A pod that is yet to start will make room in the budget.
+  evicted = evicted || std::ranges::count(all.pods, nowhere, &Pod::node) > 0;
   if (!evicted && !all.surges) {
     return false;
   }
@@ -46,7 +48,7 @@ bool Board::find_way(const Referee& referee, int g) {
     return pod.node != nowhere && bars[pod.node] == 0;
   };
   const bool way = open > 1 || (open == 1 && !std::ranges::all_of(all.pods, holds_the_way));
-  if (open == nodes || !way) {
+  if (open == nodes || !way || (detours && !referee.clings(g))) {
     bars = std::vector<char>();
   }
   return way;
@@ -63,7 +65,11 @@ void Board::add_pods(const Terms& terms) {
   const Referee referee(cluster);
   for (int g = 0; g < std::ssize(cluster.groups); ++g) {
     const Group& all = cluster.groups[g];
-    const bool may_stop = all.mobility == Mobility::free && stuck[g] == 0 && find_way(referee, g);
+    const bool may_stop =
+        all.mobility == Mobility::free && stuck[g] == 0 && find_way(referee, g, terms.detours);
+    if (!may_stop && all.mobility == Mobility::free && !all.pods.empty()) {
+      blocked.push_back(g);
+    }
     first_pod.push_back(pods());
     groups_of[all.workload].push_back(g);
     for (int p = 0; p < std::ssize(all.pods); ++p) {
@@ -132,9 +138,10 @@ void Board::add_resources(const Terms& terms) {
     for (const int r : resources) {
       const auto capacity = static_cast<double>(cluster.nodes[n].capacity[r]);
       const double usable = std::floor(capacity * (1 - (r < 2 ? terms.headroom : 0)) + 1e-6);
-      const bool over = used[i] > capacity;
+      const bool excused = std::ranges::binary_search(terms.excused, n);
+      const bool over = excused && used[i] > capacity;
       sealed[n] = sealed[n] != 0 || (over && used[i] > taken[i]) ? 1 : 0;
-      limits.push_back(std::max(usable, over || terms.lenient ? used[i] : taken[i]));
+      limits.push_back(std::max(usable, excused ? used[i] : taken[i]));
       rooms.push_back(limits.back() - taken[i++]);
     }
   }

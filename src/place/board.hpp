@@ -16,8 +16,9 @@ using Seats = std::vector<int>;
 struct Board {
   struct Terms {
     double headroom = 0;
-    bool lenient = false;      ///< Whether a node that lacks its headroom today may go on so.
-    std::vector<int> stuck{};  ///< Groups whose running pods must stay.
+    bool detours = true;  ///< Whether there are moves to spare for going by way of a third node.
+    std::vector<int> excused{};  ///< Nodes, in order, that may stay as full as they are today.
+    std::vector<int> stuck{};    ///< Groups whose running pods must stay.
   };
   struct Link {
     int rule;
@@ -50,9 +51,10 @@ struct Board {
   std::vector<double> limits;  ///< For each node and dimension.
   std::vector<double> rooms;   ///< Those, less what the fixed pods take.
   std::vector<char> forced;    ///< In use, whatever moves.
-  std::vector<char> sealed;    ///< Over its capacity today, so that nothing may arrive.
+  std::vector<char> sealed;    ///< It stays over its capacity, so that nothing may arrive.
   /// For a group that never stops whole: the nodes that its old pods keep replacements from.
   std::vector<std::vector<char>> barred;
+  std::vector<int> blocked;  ///< The groups that a budget keeps where they are.
 
   std::vector<int> group;  ///< For each pod that may move, as the next three are.
   std::vector<int> workload;
@@ -71,7 +73,7 @@ struct Board {
  private:
   void add_pods(const Terms& terms);
   /// Returns whether its running pods have a way to move.
-  bool find_way(const Referee& referee, int g);
+  bool find_way(const Referee& referee, int g, bool detours);
   void add_resources(const Terms& terms);
   void add_relations();
 };

@@ -53,34 +53,35 @@ int seat_group(Layout& layout, int group, const std::vector<int>& nodes) {
   return seated;
 }
 
+bool fits_an_empty_node(const Layout& layout, int pod) {
+  const Board& board = layout.board;
+  const double* size = board.size_of(board.group[pod]);
+  for (int n = 0; n < board.nodes; ++n) {
+    const auto room = board.rooms.begin() + std::ptrdiff_t{n} * board.dims;
+    if (std::equal(size, size + board.dims, room, std::less_equal()) && layout.may_go(pod, n)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// It spares the search a pod that the cluster as a whole has no room for.
 bool might_fit(const Layout& layout, int pod) {
   const Board& board = layout.board;
-  const double* size = board.size_of(board.group[pod]);
   std::vector<double> free(board.dims);
-  bool somewhere = false;
   for (int n = 0; n < board.nodes; ++n) {
-    bool here = layout.may_go(pod, n);
-    for (int d = 0; d < board.dims; ++d) {
-      free[d] += layout.free_on(n)[d];
-      here = here && size[d] <= board.rooms[n * board.dims + d];
-    }
-    somewhere = somewhere || here;
+    std::transform(free.begin(), free.end(), layout.free_on(n), free.begin(), std::plus());
   }
-  return somewhere && std::equal(free.begin(), free.end(), size, std::greater_equal());
+  return fits_an_empty_node(layout, pod) &&
+         std::equal(free.begin(), free.end(), board.size_of(board.group[pod]),
+                    std::greater_equal());
 }
 
-}  // namespace
-
-std::optional<Seats> first_seats(const Board& board, Campaign& campaign) {
-  Layout layout(board, {}, board.home);
-  Repairer repairer(layout, campaign.max_moves());
-  Random random = campaign.random(0, 0);
-  if (!repairer.mend(effort_for_one + std::uint64_t{5000} * board.pods(), random)) {
-    return std::nullopt;
-  }
+/// With an `order` of 1 the largest go first.
+Seats seat_all(Layout& layout, Repairer& repairer, double order, const Campaign& campaign) {
+  const Board& board = layout.board;
+  Random random = campaign.random(0, 1);
   layout.keep();
-
   std::vector<int> groups;
   for (int pod = 0; pod < board.pods(); ++pod) {
     if (board.home[pod] == nowhere && (groups.empty() || groups.back() != board.group[pod])) {
@@ -92,7 +93,7 @@ std::optional<Seats> first_seats(const Board& board, Campaign& campaign) {
     refusals.push_back(std::ranges::count(reach.refusals, 0) * 4 / std::max(1, board.nodes));
   }
   std::ranges::sort(groups, {}, [&](int g) {
-    return std::tuple(refusals[board.cluster.groups[g].reach], -board.bulk_of(g), g);
+    return std::tuple(refusals[board.cluster.groups[g].reach], -order * board.bulk_of(g), g);
   });
   const std::vector<int> nodes = nodes_in_order(layout);
   std::vector<char> hopeless(board.links.size());
@@ -123,8 +124,50 @@ std::optional<Seats> first_seats(const Board& board, Campaign& campaign) {
       }
     }
   }
-  campaign.summary.evaluations += repairer.evaluations;
   return layout.seats();
+}
+
+}  // namespace
+
+std::vector<int> overfull_today(const Board& board) {
+  const Layout layout(board, {}, board.home);
+  std::vector<std::pair<double, int>> ranked;
+  for (const int node : layout.overfull().all()) {
+    double excess = 0;
+    for (int d = 0; d < board.dims; ++d) {
+      excess += std::max(0.0, -layout.free_on(node)[d]) * board.scales[d];
+    }
+    const auto movable = [&](int pod) { return fits_an_empty_node(layout, pod); };
+    ranked.emplace_back(std::ranges::all_of(layout.pods_on(node), movable) ? -excess : -1e300,
+                        node);
+  }
+  std::ranges::sort(ranked);
+  std::vector<int> nodes;
+  std::ranges::transform(ranked, std::back_inserter(nodes), &std::pair<double, int>::second);
+  return nodes;
+}
+
+std::optional<Seats> first_seats(const Board& board, Campaign& campaign) {
+  Layout layout(board, {}, board.home);
+  Repairer repairer(layout, campaign.max_moves());
+  Random random = campaign.random(0, 0);
+  const std::uint64_t effort =
+      std::min(effort_in_vain, effort_for_one * (1 + layout.overfull().all().size() / 8));
+  if (!repairer.mend(effort, random)) {
+    return std::nullopt;
+  }
+  const Seats mended = layout.seats();
+  const auto unseated = [](const Seats& seats) { return std::ranges::count(seats, nowhere); };
+  Seats seats = seat_all(layout, repairer, 1, campaign);
+  // Where not all fit, more may if the small go first.
+  if (unseated(seats) > 1) {
+    layout.adopt(mended);
+    if (Seats other = seat_all(layout, repairer, -1, campaign); unseated(other) < unseated(seats)) {
+      seats = std::move(other);
+    }
+  }
+  campaign.summary.evaluations += repairer.evaluations;
+  return seats;
 }
 
 }  // namespace skerry::placement

@@ -65,8 +65,11 @@ struct Aims {
 std::unique_ptr<Improver> make_annealer(const Board& board, const Seats& start, const Aims& aims,
                                         int max_moves, double effort);
 
-/// Today's placement, with a node for each waiting pod that can have one. There is none if the
-/// nodes that lack their headroom cannot be given it.
+/// The nodes that are past their capacity or their headroom, the hardest to relieve first.
+std::vector<int> overfull_today(const Board& board);
+
+/// Today's placement, with those relieved, and a node for each waiting pod that can have one. There
+/// is none if they cannot be relieved.
 std::optional<Seats> first_seats(const Board& board, Campaign& campaign);
 
 }  // namespace skerry::placement

@@ -9,6 +9,7 @@
 
 #include "engine/require.hpp"
 #include "place/islands.hpp"
+#include "place/notes.hpp"
 #include "place/steps.hpp"
 
 namespace skerry::placement {
@@ -36,12 +37,13 @@ class Planner {
   Planner(const Cluster& cluster, const PlaceOptions& options)
       : cluster_(cluster), options_(options), campaign_{options}, terms_{options.headroom} {
     result_.today = figures_of(cluster, today(cluster));
-    if (!prepare()) {
-      result_.notes.emplace_back(
-          "No way was found to give every node its headroom, so those that lack it today only get "
-          "no fuller.");
-      terms_.lenient = true;
-      prepare();
+    terms_.detours = !options.max_moves;
+    // Nodes that cannot be relieved are excused, in growing numbers.
+    for (std::size_t count = 1; !prepare(); count *= 4) {
+      const std::vector<int> nodes = overfull_today(*board_);
+      const std::size_t more = nodes.size() <= 4 ? 1 : std::max(count, nodes.size() / 4);
+      std::copy_n(nodes.begin(), std::min(more, nodes.size()), std::back_inserter(terms_.excused));
+      std::ranges::sort(terms_.excused);
     }
     const LowerBound bound = lower_bound_of(*board_, needs_);
     result_.least_nodes = bound.nodes;
@@ -86,6 +88,7 @@ class Planner {
       stay.figures = figures_of(cluster_, stay.nodes);
       plans.push_back(std::move(stay));
     }
+    result_.notes = notes_on(*board_, terms_.excused, plans.front());
     static_cast<Summary&>(result_) = campaign_.summary;
     result_.stop = campaign_.run.halted().value_or(limited_by_.value_or(StopReason::converged));
     result_.seconds = campaign_.run.seconds();
@@ -200,11 +203,19 @@ class Planner {
       throw Error("a plan failed its check, which is a fault in skerry: " + *fault);
     }
     Plan plan{goal, title, route.nodes, route.moves, route.steps, {}, {}, {}};
+    plan.unplaced = unplaced_after(cluster_, plan.steps);
     if (goal == Goal::nodes) {
       plan.drain = unused_nodes(cluster_, plan.nodes);
     }
+    // A cluster that is still in trouble keeps the spare nodes that it has today.
+    if (!terms_.excused.empty() || !plan.unplaced.empty() ||
+        !stranded_on(cluster_, plan.nodes).empty()) {
+      const std::vector<int> spare = unused_nodes(cluster_, today(cluster_));
+      const bool running = spare.size() < cluster_.nodes.size();
+      std::erase_if(plan.drain,
+                    [&](int node) { return running && std::ranges::binary_search(spare, node); });
+    }
     plan.figures = figures_of(cluster_, plan.nodes, plan.drain);
-    plan.unplaced = unplaced_after(cluster_, plan.steps);
     return plan;
   }
 

@@ -186,7 +186,13 @@ class Router {
   }
 
   void detour(Move& move) {
-    for (Move* other : detours_ > 0 ? blockers_of(move) : std::vector<Move*>()) {
+    if (detours_ <= 0) {
+      return;
+    }
+    // A replacement that starts first may have its own old pod in its way.
+    const bool itself = step_of(move, move.to).surge && !move.detoured &&
+                        !referee_.obstacle({move.group, move.pod, move.from, move.to});
+    for (Move* other : itself ? std::vector{&move} : blockers_of(move)) {
       for (int node = 0; node < std::ssize(cluster_.nodes); ++node) {
         if (node != other->from && take(step_of(*other, node))) {
           other->from = node;
@@ -235,11 +241,11 @@ std::string reason_for(const Cluster& cluster, const Referee& referee, int group
   }
   std::vector<std::string> parts;
   for (const auto& [refusal, count] : counts) {
-    parts.push_back(fmt::format("{} {}", count,
+    parts.push_back(fmt::format("{} of {} nodes {}", count, cluster.nodes.size(),
                                 refusal ? referee.reason(group, *refusal)
                                         : "would lose their headroom or break another pod's rule"));
   }
-  return fmt::format("of {} nodes, {}", cluster.nodes.size(), fmt::join(parts, "; "));
+  return fmt::format("{}", fmt::join(parts, "; "));
 }
 
 }  // namespace

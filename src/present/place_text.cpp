@@ -280,7 +280,7 @@ report::Account account_of(const ClusterOutcome& outcome) {
   }
   if (outcome.running()) {
     notes.push_back(
-        fmt::format("Pods are moved only for a gain of {:g}% or more.", 100 * request.min_gain));
+        fmt::format("A plan moves pods only for a gain of {:g}% or more.", 100 * request.min_gain));
   }
   notes.insert(notes.end(), result.notes.begin(), result.notes.end());
   return finished(std::move(account), result, request.seed);

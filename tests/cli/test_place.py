@@ -177,6 +177,28 @@ def test_nothing_moves_for_less_than_the_least_gain(dump):
     assert "gain of 11% or more" in run("place", path, "--min-gain", 0.11).stdout
 
 
+def test_a_node_that_cannot_have_its_headroom_does_not_spoil_the_others(dump):
+    path = dump(*map(node, "abcd"), *running("huge", 3.5, "a"), *running("web", 2, "b", "b"))
+    result = place(path, "--goal=nodes", "--headroom=0.25")
+    plan = result["plans"][0]
+    assert sorted(plan["placement"]["default/web"].values()) == [1, 1]
+    assert plan["drain"] == [] and any(note.endswith("no fuller: a.") for note in result["notes"])
+
+
+def test_an_overfull_node_is_relieved(dump):
+    plan = place(dump(*map(node, "ab"), *running("web", 3, "a", "a")))["plans"][0]
+    assert plan["placement"]["default/web"] == {"a": 1, "b": 1}
+
+
+def test_as_many_pods_are_placed_as_can_be(dump):
+    path = dump(
+        node("a", 10), node("b", 10), *running("big", 6, None), *running("web", 5, *[None] * 4)
+    )
+    assert [(u["workload"], u["pods"]) for u in place(path, code=1)["unplaced"]] == [
+        ("default/big", 1)
+    ]
+
+
 def test_threads_do_not_change_the_result(files):
     arguments = files(Cluster(25, 4, rules="all"))
     one, three = (place(*arguments, *BRIEF, "--islands=3", "--threads", n) for n in (1, 3))

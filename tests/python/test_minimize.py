@@ -172,7 +172,7 @@ def test_a_checkpoint_resumes_after_an_exception_as_if_nothing_had_happened(tmp_
     with pytest.raises(OSError):
         skerry.minimize(fragile, BOX, checkpoint=tmp_path / "saved", **options)
     resumed = skerry.minimize(fragile, BOX, checkpoint=tmp_path / "saved", **options)
-    assert resumed.resumed and len(calls) == 901
+    assert resumed.resumed and len(calls) == 902
     assert_array_equal(resumed.x, skerry.minimize(bowl, BOX, **options).x)
 
 
@@ -208,6 +208,22 @@ def test_a_front_comes_from_any_form(fun, options):
     assert_allclose([x.min(), x.max()], [0.5, 2], atol=0.02)
     assert_allclose(front.fun, np.column_stack([x**2, (x - 2) ** 2]))
     assert 0.9 < x[front.knee] < 1.6
+
+
+def test_a_checkpoint_is_refused_if_the_function_has_changed_unless_it_is_noisy(tmp_path):
+    aim, noise = {"at": 1}, np.random.default_rng(0)
+
+    def search(spread, budget):
+        def fun(x):
+            return (x[0] - aim["at"]) ** 2 + spread * noise.random()
+
+        return skerry.minimize(fun, BOX, checkpoint=tmp_path / str(spread), max_evaluations=budget)
+
+    search(0, 50), search(1, 50)
+    assert search(1, 100).resumed
+    aim["at"] = 3
+    with pytest.raises(skerry.Error, match="another value"):
+        search(0, 100)
 
 
 def test_results_print_draw_copy_and_pickle(tmp_path):

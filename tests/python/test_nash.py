@@ -106,6 +106,7 @@ def test_finite_games_are_exact():
         matrix = np.array([[third, 0], [0, 1]], dtype=np.asarray(third).dtype)
         result = skerry.nash(matrix)
         assert result.fractions[0][0] == exact and skerry.nash(matrix, check=result.x).success
+    assert skerry.nash(np.diag([-128, -128]).astype(np.int8)).payoffs.tolist() == [-64, 64]
     assert skerry.nash(np.array([[1, 0], [0, 1]], np.uint8)).payoffs.tolist() == [0.5, -0.5]
 
 

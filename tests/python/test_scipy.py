@@ -24,6 +24,14 @@ def columns(x):
     [
         {},
         {"bounds": Bounds([0, 1.5], 2)},
+        {"func": lambda x: x[0] - math.log(x[0]), "bounds": [(0, 5)]},
+        {"func": lambda x: 1 / float(x[0]) ** 2 + (x[0] - 1) ** 2, "bounds": [(-5, 5)]},
+        {
+            "constraints": NonlinearConstraint(lambda x: 1 / float(x[0] - 1), 0, 4),
+            "polish": False,
+            "tol": 1e-6,
+        },
+        {"func": lambda x, a, b: rosen(x - a) + b, "args": np.array([0.25, 3])},
         {"bounds": np.array([[2, 2], [-1, 5]])},
         {"func": lambda x, a, b: rosen(x - a) + b, "args": (0.25, 3)},
         {"constraints": LinearConstraint([[1, 1]], -np.inf, 1.9)},
