@@ -14,7 +14,6 @@ from ._functions import Farm, Functions, Source
 from ._types import Array
 from ._variables import Variables, starts_of
 
-
 _DOMAIN_ERRORS = ("math domain error", "expected a positive", "expected a nonnegative")
 
 

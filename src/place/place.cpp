@@ -234,11 +234,13 @@ class Planner {
     }
     const std::string title =
         pays ? result_.plans.front().title + ", local traffic" : "local traffic";
+    // It may be recommended, so it does not buy its traffic by putting all replicas in one place.
     Plan local = plan_of(Goal::nodes, title, [&] {
       if (pays && std::exchange(held, terms_.stuck.size()) != terms_.stuck.size()) {
         packed = pack();
       }
-      return anneal("traffic", to_localise, pays ? packed : start_, compactly({.traffic = 1}));
+      return anneal("traffic", to_localise, pays ? packed : start_,
+                    compactly({.traffic = 1, .crowding = 1}));
     });
     const Plan& first = result_.plans.front();
     if (local.figures.cost <= first.figures.cost &&
