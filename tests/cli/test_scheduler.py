@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 import test_kubernetes as rules
-from clusters import Cluster, pod_of, thing
+from clusters import HOST, Cluster, budget, pod_of, thing
 from conftest import run
 from control_plane import PROGRAMS, control_plane, path_of, wait_for
 from placing import DEMOS, demo, demo_nodes, referee, write
@@ -287,3 +287,17 @@ class TestScripts:
             )
             assert waiting <= sum(each["pods"] for each in plan["unplaced"])
         assert total["nodes_used", "arrived"] >= 0.9 * total["nodes_used", "promised"] > 0
+
+    def test_a_lone_replica_under_a_budget_is_replaced_first(self, managed, tmp_path):
+        managed.clear()
+        anchor = rules.app("anchor", nodeSelector={HOST: "b"})
+        for item in [rules.node("a"), rules.app(), budget("web", minAvailable=1), anchor]:
+            managed.create(item)
+        assert wait_for(lambda: managed.pods("status.phase%3DRunning"))
+        managed.create(rules.node("b"))
+        assert wait_for(lambda: len(managed.pods("status.phase%3DRunning")) == 2)
+        result = place(dump(managed, tmp_path / "before.yaml"), "--kubectl", tmp_path / "out")
+        assert [step["surge"] for step in result["plans"][0]["steps"]] == [True]
+        done = managed.run(tmp_path / "out/plan-1/move.sh", PATIENCE="20")
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert wait_for(lambda: [p["spec"].get("nodeName") for p in managed.pods()] == ["b", "b"])
