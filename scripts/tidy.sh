@@ -3,7 +3,7 @@
 # Version 22 is the first that passes over system headers, which makes it three times as fast.
 set -eu
 
-run-clang-tidy-22 -quiet -p build -j "$(nproc)" "$@" "^$PWD/(bench|examples|python|src|tests)/.*\.cpp$" \
+nice run-clang-tidy-22 -quiet -p build -j "$(nproc)" "$@" "^$PWD/(bench|examples|python|src|tests)/.*\.cpp$" \
   >build/clang-tidy.log 2>&1 || {
   grep -v -e 'warnings\? generated' -e '^\[' -e '^$' build/clang-tidy.log
   exit 1

@@ -31,7 +31,7 @@ class _Farm:
     def __init__(self, pool: Any, workers: int, callees: list[Callee]) -> None:
         """`pool` is an executor, or a function like `map`."""
         self._pool = pool
-        self.workers = workers
+        self._workers = workers
         self._task = partial(_evaluate, callees)
         self._seconds_each = 0.0 if callees[0].vectorized else math.inf
 
@@ -41,8 +41,8 @@ class _Farm:
         todo = np.flatnonzero(done == 0)
         if todo.size == 0:
             return
-        rounds = self._seconds_each * todo.size / self.workers / _SECONDS_IN_A_TASK
-        tasks = self.workers * max(1, math.ceil(min(rounds, todo.size)))
+        rounds = self._seconds_each * todo.size / self._workers / _SECONDS_IN_A_TASK
+        tasks = self._workers * max(1, math.ceil(min(rounds, todo.size)))
         shares = np.array_split(todo, min(tasks, todo.size))
         seconds = 0.0
 

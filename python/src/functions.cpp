@@ -111,10 +111,9 @@ int Functions::add_matrix(nb::handle matrix) {
 }
 
 int Functions::add_native(std::uintptr_t address, const std::string& form, std::uintptr_t data) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  const auto native = form.ends_with('d')
-                          ? native_with(address, form, reinterpret_cast<void*>(data))
-                          : native_with(address, form);
+  void* pointer = reinterpret_cast<void*>(data);  // NOLINT(performance-no-int-to-ptr)
+  const auto native =
+      form.ends_with('d') ? native_with(address, form, pointer) : native_with(address, form);
   return add(1, [native](const Points& points, double* out) {
     std::vector<double> x(points.size());
     for (int i = 0; i < points.count; ++i) {

@@ -37,7 +37,7 @@ class Functions {
   enum class Manner : unsigned char {
     each,      ///< f(x, *args), for a point.
     together,  ///< f(x, *args), with a column for each point.
-    farmed,    ///< f(x, results, done, halted), with a row of x for each point. It has `workers`.
+    farmed,    ///< f(x, results, done, halted), with a row of x for each point.
   };
 
   explicit Functions(Call& call) : call_(call) {}
@@ -54,7 +54,6 @@ class Functions {
 
   [[nodiscard]] int outputs() const { return static_cast<int>(outputs_.size()); }
   [[nodiscard]] bool has_python() const { return !pythons_.empty(); }
-  [[nodiscard]] int workers() const { return workers_; }
   [[nodiscard]] const std::string& identity() const { return identity_; }
 
   /// Fills a row of `out` for each output, with NaN where a candidate is left undone. It passes
@@ -100,7 +99,6 @@ class Functions {
 
   Call& call_;
   int results_ = 0;
-  int workers_ = 1;
   std::vector<std::function<void(const Points&, Results&)>> natives_;
   std::vector<Python> pythons_;
   std::vector<Output> outputs_;

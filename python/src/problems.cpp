@@ -27,7 +27,6 @@ class PythonModel final : public detail::BatchModel {
     functions_.evaluate({trials.values, trials.stride, trials.count, size_}, trials.outputs, done,
                         &run);
   }
-  [[nodiscard]] int workers() const override { return functions_.workers(); }
   /// Python is slow, and is often the way to something slower. A search that stops by itself waits
   /// for a second's worth of evaluations, so this sets how many that is.
   [[nodiscard]] std::optional<double> nanoseconds() const override {

@@ -34,7 +34,6 @@ void fill_with_points(const Numbers& array, const Points& points) {
 int Functions::add_python(nb::object function, nb::tuple args, int width, Manner manner,
                           nb::object callee) {
   call_.evaluates_python = true;
-  workers_ = manner == Manner::farmed ? nb::cast<int>(function.attr("workers")) : 1;
   pythons_.push_back({call_.keep(std::move(function)), call_.keep(std::move(args)), results_, width,
                       manner, call_.keep(std::move(callee))});
   return std::exchange(results_, results_ + width);

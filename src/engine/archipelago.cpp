@@ -146,10 +146,9 @@ u64 Archipelago::choose_batch() {
   if (pooled_.empty()) {
     return left;
   }
-  const int all = fleet_ != nullptr ? static_cast<int>(fleet_->threads()) : run_.workers();
-  const u64 threads = evaluator_ ? evaluator_->hands(all) : 1;
+  const u64 threads = fleet_ != nullptr ? fleet_->threads() : run_.workers();
   const bool ends_whole = credit() <= left && limits_.target == -lost && fittest().exists();
-  if (!ends_whole || threads == 1) {
+  if (!ends_whole || threads == 1 || !evaluator_ || !evaluator_->is_dear()) {
     // Those who are behind go first, so that a limit falls at the same place after any pause.
     const u64 turn = std::ranges::min(pooled_, {}, &Isle::turn)->turn;
     std::erase_if(pooled_, [&](const Isle* isle) { return isle->turn > turn; });

@@ -16,9 +16,6 @@ class BatchModel : public Model {
   virtual void evaluate_all(const Trials<double>& trials, const Run& run,
                             std::span<char> done) const = 0;
 
-  /// How many candidates it works on at once.
-  [[nodiscard]] virtual int workers() const { return 1; }
-
   [[nodiscard]] bool evaluate(const Trials<double>& trials, const Run& run) const final {
     std::vector<char> done(trials.count);
     evaluate_all(trials, run, done);

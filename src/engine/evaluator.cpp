@@ -35,13 +35,6 @@ bool Evaluator::is_dear() const {
   return !on_gpu_ && whole_ == nullptr && nanoseconds() > dear_nanoseconds;
 }
 
-int Evaluator::hands(int threads) const {
-  if (whole_ != nullptr) {
-    return whole_->workers();
-  }
-  return is_dear() ? threads : 1;
-}
-
 int Evaluator::grain(int count, int workers) const {
   constexpr int floats_in_a_vector = 16;
   const auto* vector = dynamic_cast<const VectorModel*>(&model_);

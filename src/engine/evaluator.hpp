@@ -25,8 +25,6 @@ class Evaluator {
   [[nodiscard]] bool is_quick() const;
   /// Whether one candidate is work enough for a thread.
   [[nodiscard]] bool is_dear() const;
-  /// How many workers a batch should keep busy, given so many threads.
-  [[nodiscard]] int hands(int threads) const;
   /// When `workers` share `count` candidates, each should take a multiple of this.
   [[nodiscard]] int grain(int count, int workers) const;
 

@@ -50,8 +50,10 @@ Venue choose_venue(Job& job, const std::optional<SavedSearch>& saved) {
   const u64 generation_size =
       static_cast<u64>(shape.islands) * (several ? front_size(job.setting) : shape.population);
   const bool whole = runs_whole(job, generation_size);
+  const Venue fresh = whole ? Venue::gpu_whole : Venue::gpu_evaluates;
+  const Venue of_gpu = saved ? saved->venue() : fresh;
   if (cuda::ArrayModel::of(job.problem) != nullptr) {
-    return saved ? saved->venue() : whole ? Venue::gpu_whole : Venue::gpu_evaluates;
+    return of_gpu;
   }
 
   const Model& model = *job.problem.model();
@@ -80,10 +82,7 @@ Venue choose_venue(Job& job, const std::optional<SavedSearch>& saved) {
                     job.run) == Device::cpu) {
     return Venue::cpu;
   }
-  if (saved) {
-    return saved->venue();
-  }
-  return whole ? Venue::gpu_whole : Venue::gpu_evaluates;
+  return of_gpu;
 }
 
 std::unique_ptr<Campaign> open_campaign(Job& job, Venue venue, u64 reserve, u64& spent) {

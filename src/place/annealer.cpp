@@ -103,9 +103,9 @@ class Annealer final : public Improver {
     }
     double owed = 0;
     for (std::size_t i = 0; i < chances.size() && total > 0; ++i) {
-      for (owed += 4 * pods * chances[i] / total; owed >= 1; --owed) {
-        talkers_.push_back(seated_[i]);
-      }
+      owed += 4 * pods * chances[i] / total;
+      talkers_.insert(talkers_.end(), static_cast<std::size_t>(owed), seated_[i]);
+      owed -= std::floor(owed);
     }
     if (!talkers_.empty()) {
       const auto count = std::ranges::count_if(seated_, [&](int pod) { return talks(pod); });

@@ -121,7 +121,7 @@ void Board::add_resources(const Terms& terms) {
     }
   }
   sizes.push_back(0);  // So that there is an address even with no dimension.
-  std::vector<double> taken(std::size_t(nodes) * dims);
+  std::vector<double> taken(static_cast<std::size_t>(nodes) * dims);
   const auto take = [&](std::vector<double>& use, int g, int node) {
     for (int d = 0; d < dims && node != nowhere; ++d) {
       use[node * dims + d] += size_of(g)[d];

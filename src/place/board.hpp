@@ -33,7 +33,9 @@ struct Board {
   Board(const Cluster& its_cluster, const Terms& terms);
 
   [[nodiscard]] int pods() const { return static_cast<int>(group.size()); }
-  [[nodiscard]] const double* size_of(int g) const { return &sizes[std::size_t(g) * dims]; }
+  [[nodiscard]] const double* size_of(int g) const {
+    return &sizes[static_cast<std::size_t>(g) * dims];
+  }
   /// The sum of a group's requests, each in typical pods.
   [[nodiscard]] double bulk_of(int g) const;
   [[nodiscard]] bool admits(int g, int node) const {

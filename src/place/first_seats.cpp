@@ -70,7 +70,8 @@ bool might_fit(const Layout& layout, int pod) {
   const Board& board = layout.board;
   std::vector<double> free(board.dims);
   for (int n = 0; n < board.nodes; ++n) {
-    std::transform(free.begin(), free.end(), layout.free_on(n), free.begin(), std::plus());
+    std::ranges::transform(free, std::span(layout.free_on(n), free.size()), free.begin(),
+                           std::plus());
   }
   return fits_an_empty_node(layout, pod) &&
          std::equal(free.begin(), free.end(), board.size_of(board.group[pod]),
@@ -89,6 +90,7 @@ Seats seat_all(Layout& layout, Repairer& repairer, double order, const Campaign&
     }
   }
   std::vector<std::ptrdiff_t> refusals;
+  refusals.reserve(board.cluster.reaches.size());
   for (const Reach& reach : board.cluster.reaches) {
     refusals.push_back(std::ranges::count(reach.refusals, 0) * 4 / std::max(1, board.nodes));
   }

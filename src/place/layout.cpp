@@ -113,7 +113,7 @@ void Layout::count_replica(int workload, int node, int change) {
 
 void Layout::count_use(int group, int node, int change) {
   const double* size = board.size_of(group);
-  double* free = &free_[std::size_t(node) * dims_];
+  double* free = &free_[static_cast<std::size_t>(node) * dims_];
   for (int d = 0; weights_.imbalance > 0 && d < dims_ && board.resources[d] < 2; ++d) {
     const auto capacity =
         static_cast<double>(board.cluster.nodes[node].capacity[board.resources[d]]);

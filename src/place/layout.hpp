@@ -24,7 +24,9 @@ class Layout {
 
   [[nodiscard]] const Seats& seats() const { return seats_; }
   [[nodiscard]] const std::vector<int>& pods_on(int node) const { return pods_on_[node]; }
-  [[nodiscard]] const double* free_on(int node) const { return &free_[std::size_t(node) * dims_]; }
+  [[nodiscard]] const double* free_on(int node) const {
+    return &free_[static_cast<std::size_t>(node) * dims_];
+  }
   [[nodiscard]] bool in_use(int node) const {
     return board.forced[node] != 0 || !pods_on_[node].empty();
   }
@@ -66,7 +68,7 @@ class Layout {
 
  private:
   [[nodiscard]] std::size_t cell_of(int row, int node) const {
-    return std::size_t(row) * board.nodes + node;
+    return static_cast<std::size_t>(row) * board.nodes + node;
   }
   void relocate(int pod, int node);
   void count(int group, int node, int change);

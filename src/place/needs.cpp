@@ -52,6 +52,7 @@ class Surveyor {
  private:
   static std::vector<int> largest(const std::map<int, int>& sizes, std::size_t most) {
     std::vector<int> keys;
+    keys.reserve(sizes.size());
     for (const auto& [key, size] : sizes) {
       keys.push_back(key);
     }
@@ -131,7 +132,7 @@ class Surveyor {
         demand += counts_[g] * lesser(board_.size_of(g));
       }
       add(std::exchange(last, rate) == rate ? 0 : demand,
-          [&](int n) { return lesser(&board_.rooms[std::size_t(n) * board_.dims]); });
+          [&](int n) { return lesser(&board_.rooms[static_cast<std::size_t>(n) * board_.dims]); });
     }
   }
 

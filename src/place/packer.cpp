@@ -32,13 +32,12 @@ class Packer final : public Improver {
   std::uint64_t improve(std::uint64_t effort, double /*age*/, Random& random) override {
     const std::uint64_t start = repairer_.evaluations;
     while (repairer_.evaluations < start + effort && !finished()) {
-      if (closing_.empty() && !begin(random)) {
-        fail();
-      } else if (repairer_.mend(std::min(start + effort, deadline_), random)) {
+      const bool begun = !closing_.empty() || begin(random);
+      if (begun && repairer_.mend(std::min(start + effort, deadline_), random)) {
         batch_ = misses_ == 0 && repairer_.evaluations < midway_ ? 2 * batch_ : batch_ / 2 + 1;
         misses_ = 0;
         settle();
-      } else if (repairer_.evaluations >= deadline_ || layout_.sound()) {
+      } else if (!begun || repairer_.evaluations >= deadline_ || layout_.sound()) {
         fail();
       }
     }

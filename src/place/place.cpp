@@ -223,12 +223,13 @@ class Planner {
   void add_compact(const Plan& stay, bool with_traffic) {
     Seats packed;
     std::size_t held = 0;
-    Plan compact = plan_of(Goal::nodes, cluster_.priced ? "lowest cost" : "fewest nodes", [&] {
-      held = terms_.stuck.size();
-      return packed = pack();
-    });
+    const Plan compact =
+        plan_of(Goal::nodes, cluster_.priced ? "lowest cost" : "fewest nodes", [&] {
+          held = terms_.stuck.size();
+          return packed = pack();
+        });
     const bool pays = gain_of(Goal::nodes, stay, compact) >= least_gain(stay, compact);
-    result_.plans.push_back(pays ? std::move(compact) : stay);
+    result_.plans.push_back(pays ? compact : stay);
     if (!with_traffic) {
       return;
     }

@@ -49,8 +49,11 @@ void Referee::count(int group, int node, int change) {
   for (const auto [rule, owner, member] : parts_[group]) {
     const int domain = cluster_.topologies[cluster_.rules[rule].topology].domains[node];
     const auto add = [&](bool counted, Counts& counts) {
-      if (counted && domain != nowhere && (counts[domain] += change) == 0) {
-        counts.erase(domain);
+      if (counted && domain != nowhere) {
+        counts[domain] += change;
+        if (counts[domain] == 0) {
+          counts.erase(domain);
+        }
       }
     };
     add(owner, tallies_[rule].owners);

@@ -41,7 +41,7 @@ Repairer::Repairer(Layout& layout, int max_moves)
 
 double Repairer::overflow(int node, const double* leaves, const double* arrives) const {
   const double* free = layout_.free_on(node);
-  const double* weights = weights_.data() + std::size_t(node) * board_.dims;
+  const double* weights = weights_.data() + static_cast<std::size_t>(node) * board_.dims;
   double sum = 0;
   for (int d = 0; d < board_.dims; ++d) {
     sum += weights[d] * excess(arrives[d] - leaves[d] - free[d], board_.scales[d]);
@@ -151,7 +151,8 @@ int Repairer::partner_for(int pod, int node, double& least, Random& random) cons
   const double* size = board_.size_of(group);
   const double* scales = board_.scales.data();
   const std::array frees{layout_.free_on(from), layout_.free_on(node)};
-  const std::array weights{weights_.data() + from * dims, weights_.data() + node * dims};
+  const std::array weights{weights_.data() + std::ptrdiff_t{from} * dims,
+                           weights_.data() + std::ptrdiff_t{node} * dims};
   // The best by size may be barred by a rule each time, so some are passed over.
   std::uint32_t passed = random();
   passed &= random();

@@ -88,9 +88,9 @@ class Router {
     while (sweep(&Router::advance) || sweep(&Router::clear_the_way) || sweep(&Router::detour)) {
     }
     route.nodes = referee_.nodes();
-    route.moves =
-        static_cast<int>(std::count_if(steps_.begin() + std::ptrdiff_t(removals), steps_.end(),
-                                       [](const Step& s) { return s.from != nowhere; }));
+    route.moves = static_cast<int>(
+        std::count_if(steps_.begin() + static_cast<std::ptrdiff_t>(removals), steps_.end(),
+                      [](const Step& s) { return s.from != nowhere; }));
     route.steps = std::move(steps_);
     std::vector<char> undone;
     std::ranges::transform(moves_, std::back_inserter(undone),
@@ -240,6 +240,7 @@ std::string reason_for(const Cluster& cluster, const Referee& referee, int group
     ++counts[referee.refusal(group, node)];
   }
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [refusal, count] : counts) {
     parts.push_back(fmt::format("{} of {} nodes {}", count, cluster.nodes.size(),
                                 refusal ? referee.reason(group, *refusal)
