@@ -228,7 +228,11 @@ class Planner {
           held = terms_.stuck.size();
           return packed = pack();
         });
-    const bool pays = gain_of(Goal::nodes, stay, compact) >= least_gain(stay, compact);
+    const double gain = gain_of(Goal::nodes, stay, compact);
+    // Where pods must be started or moved anyway, it has at least chosen their nodes with more
+    // care.
+    const bool tidier = !stay.steps.empty() && gain >= 0 && compact.moves <= stay.moves;
+    const bool pays = tidier || gain >= least_gain(stay, compact);
     result_.plans.push_back(pays ? compact : stay);
     if (!with_traffic) {
       return;

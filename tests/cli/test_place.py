@@ -190,6 +190,12 @@ def test_an_overfull_node_is_relieved(dump):
     assert plan["placement"]["default/web"] == {"a": 1, "b": 1}
 
 
+def test_new_replicas_are_spread_over_the_nodes_that_are_needed_anyway(dump):
+    path = dump(*map(node, "abc"), *running("web", 2, None, None), *running("db", 2, None, None))
+    plan = place(path, "--goal=nodes")["plans"][0]
+    assert plan["nodes_used"] == 2 and plan["node_loss"] == 0.5
+
+
 def test_as_many_pods_are_placed_as_can_be(dump):
     path = dump(
         node("a", 10), node("b", 10), *running("big", 6, None), *running("web", 5, *[None] * 4)
