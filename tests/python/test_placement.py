@@ -1,15 +1,13 @@
 import csv
 import json
-import os
 import pickle
-import signal
 import subprocess
-import threading
 import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from interrupts import interrupt_after
 
 import skerry
 
@@ -120,7 +118,7 @@ def test_an_unplaced_pod_is_no_success():
     [(BOOKSHOP, {"traffic": TRAFFIC, "goal": "traffic"}), (SOCK_SHOP, {})],
 )
 def test_ctrl_c_leaves_the_best_so_far(source, options):
-    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    interrupt_after(0.3)
     with pytest.raises(KeyboardInterrupt) as caught:
         skerry.place(source, max_evaluations=1e13, **options)
     assert caught.value.result.stop == "interrupted" and caught.value.result.plans

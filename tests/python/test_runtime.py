@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from interrupts import interrupt_after
 
 import skerry
 
@@ -61,7 +62,7 @@ def test_an_exception_in_a_callback_or_a_payoff_comes_back():
 @pytest.mark.parametrize("fun", [sphere, sum, FORMULA])
 def test_ctrl_c_leaves_the_best_so_far(fun, interrupt):
     # The timer's thread could not run at all if the engine held the GIL.
-    threading.Timer(0.1, interrupt).start()
+    interrupt_after(0.1, interrupt)
     with pytest.raises(KeyboardInterrupt) as caught:
         skerry.minimize(fun, BOX, max_time=60)
     result = caught.value.result
@@ -77,7 +78,7 @@ def test_ctrl_c_leaves_the_best_so_far(fun, interrupt):
     ],
 )
 def test_ctrl_c_stops_a_game(search):
-    threading.Timer(0.2, _thread.interrupt_main).start()
+    interrupt_after(0.2)
     with pytest.raises(KeyboardInterrupt) as caught:
         search()
     assert caught.value.result.stop == "interrupted" and not caught.value.result.success
