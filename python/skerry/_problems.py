@@ -31,10 +31,11 @@ def _excuses(box: Array | None, judges: list[Constraint], x: Array, error: Excep
         return False
 
 
-def _names_in_formulas(problem: _core.Problem) -> list[str]:
+def _names_in_formulas(problem: _core.Problem, named: bool) -> list[str]:
+    variables = problem.variables if named else [("x", problem.size, [])]
     return [
         f"{name}[{k + 1}]" if size else name
-        for name, size, _ in problem.variables
+        for name, size, _ in variables
         for k in range(max(size, 1))
     ]
 
@@ -80,13 +81,13 @@ class Task:
             keys["minimize"] = texts
         if tests := formulas_in(self.constraints):
             keys["constraints"] = tests
-        if texts and len(texts) == len(self.funs) and self.args:
+        written = bool(texts) and len(texts) == len(self.funs)
+        if written and self.args:
             raise TypeError("a formula takes parameters={'name': value}, and not args")
         if self.parameters and not (keys or self.named):
             raise TypeError("parameters are for formulas; a function takes args")
-        if texts and len(texts) == len(self.funs) and all(c.function is None for c in others):
-            names = _names_in_formulas(problem) if self.named else None
-            names = names or [f"x[{k + 1}]" for k in range(problem.size if others else 0)]
+        if written and all(c.function is None for c in others):
+            names = _names_in_formulas(problem, self.named) if others else []
             tests += [test for other in others for test in other.formulas(names)]
             problem = variables.problem(
                 minimize=texts, constraints=tests or None, parameters=self.parameters
