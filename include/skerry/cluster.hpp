@@ -22,6 +22,9 @@ struct Node {
   double price = 1;
   double failure = 0;  ///< Its chance.
   bool kept = false;   ///< It counts as in use even when it is empty, as a control plane's does.
+  bool ready = true;
+  /// For each of its PreferNoSchedule taints, a toleration as JSON.
+  std::vector<std::string> soft_tolerations{};
 };
 
 /// What sets a workload's number of replicas.
@@ -38,7 +41,9 @@ struct Object {
   std::string name;
   std::string selector{};                  ///< Of its pods.
   std::vector<std::string> preferences{};  ///< Its terms of preferred node affinity, as JSON.
-  bool has_scratch = false;                ///< Whether a pod that moves loses an emptyDir.
+  std::vector<std::string> tolerations{};  ///< Likewise.
+  std::vector<std::string> lost{};  ///< Its pods on nodes that are not ready, to be replaced.
+  bool has_scratch = false;         ///< Whether a pod that moves loses an emptyDir.
 };
 
 struct Workload {
@@ -71,6 +76,7 @@ struct Group {
   std::string why_pinned{};
   bool surges = true;  ///< Whether a replacement can start before the old pod stops.
   std::vector<Pod> pods{};
+  int priority = 0;  ///< Where not all waiting pods fit, those with more go first.
 };
 
 /// The nodes at which a pod may arrive, whatever else is on them. It may stay on any.

@@ -43,8 +43,9 @@ struct PlaceOptions {
   std::optional<Goal> goal{};  ///< By default there is a plan for each that has something to gain.
   std::optional<int> max_moves{};
   double headroom = 0;  ///< The share of each node's CPU and memory to leave free.
-  double min_gain =
-      0.01;  ///< Pods are moved only for this share of today's cost, traffic and so on.
+  /// A plan must gain this share of today's cost, traffic and so on, and each move a pod's part of
+  /// it.
+  double min_gain = 0.01;
   std::optional<int> islands{};
   Stop stop{};  ///< Its time, evaluations and interrupt.
   /// Called now and then, on the thread that called `place`.
@@ -95,9 +96,10 @@ struct Plan {
 
 struct PlaceResult : Summary {
   Figures today;
-  std::vector<Plan> plans;  ///< At least one. The recommended one comes first.
-  int least_nodes = 0;      ///< No plan that places as many pods can use fewer,
-  double least_cost = 0;    ///< or cost less.
+  std::vector<Plan> plans;     ///< At least one. The recommended one comes first.
+  int least_nodes = 0;         ///< No plan that places as many pods can use fewer,
+  double least_cost = 0;       ///< or cost less.
+  double least_move_gain = 0;  ///< `min_gain` over the pods that may move.
   std::vector<std::string> notes;
 };
 

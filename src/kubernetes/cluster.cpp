@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <utility>
 
 #include "io/source.hpp"
 #include "kubernetes/draft.hpp"
+#include "kubernetes/yaml.hpp"
 
 namespace skerry::kubernetes {
 namespace {
@@ -25,8 +27,25 @@ void add_nodes(Draft& draft) {
     if (fresh) {
       zones.push_back(zone);
     }
-    draft.cluster.nodes.push_back({node.name, {}, place->second, 1, 0, node.kept});
+    placement::Node made{node.name, {}, place->second, 1, 0, node.kept, node.ready};
+    for (const Taint& taint : node.soft_taints) {
+      made.soft_tolerations.push_back(fmt::format(
+          R"({{"effect":"PreferNoSchedule","key":{},"operator":"Exists"}})", json_text(taint.key)));
+    }
+    draft.cluster.nodes.push_back(std::move(made));
   }
+}
+
+/// A class that is not in the input counts as the highest that a user can make.
+Priority priority_of(const Objects& objects, const Spec& spec) {
+  constexpr int highest = 1'000'000'000;
+  if (spec.priority) {
+    return {*spec.priority, spec.preempts};
+  }
+  const auto found = objects.priorities.find(spec.priority_class);
+  return found != objects.priorities.end()
+             ? found->second
+             : Priority{spec.priority_class.empty() ? 0 : highest, spec.preempts};
 }
 
 std::string why_it_stays(const Draft& draft, const Traits& traits) {
@@ -57,12 +76,21 @@ std::string why_it_stays(const Draft& draft, const Traits& traits) {
   if (!scales(workload)) {
     return fmt::format("how a {} replaces its pods is not modelled", workload.kind);
   }
+  if (traits.cut_off) {
+    return "its node is not ready, and no other may take its place until it is known to have "
+           "stopped";
+  }
+  if (const auto quota = draft.objects.quotas.find(workload.object.space);
+      quota != draft.objects.quotas.end() && quota->second) {
+    return "its ResourceQuota is exceeded, and might refuse its replacement";
+  }
   return traits.squeezed && spec.held.empty()
              ? "it lacks requests, and its node is too full to show what it needs"
              : spec.held;
 }
 
-Batch batch_of(Draft& draft, const Traits& traits) {
+/// Pods with a priority above `ordinary` outrank some other.
+Batch batch_of(Draft& draft, const Traits& traits, int ordinary) {
   const int w = traits.workload;
   const placement::Workload& workload = draft.cluster.workloads[w];
   const bool has_quota = draft.objects.quotas.contains(workload.object.space);
@@ -78,20 +106,32 @@ Batch batch_of(Draft& draft, const Traits& traits) {
         "may refuse new ones",
         w);
   }
-  if (traits.spec->has_priority && !traits.resident) {
-    draft.remark(
-        "Priority and preemption are not modelled, so no plan evicts a pod to favour these", w);
+  const Priority priority = priority_of(draft.objects, *traits.spec);
+  batch.group.priority = priority.value;
+  if (traits.running && priority.value > ordinary && priority.preempts &&
+      !traits.spec->safe_to_evict) {
+    batch.pin("its priority lets its replacement preempt other pods, which is not modelled");
+  } else if (priority.value != 0 && !traits.resident) {
+    draft.remark("These have a priority. Preemption is not modelled, so no plan counts on it", w);
   }
   return batch;
 }
 
 void add_batches(Draft& draft) {
+  int lowest = INT_MAX;
+  for (const Replica& replica : draft.replicas) {
+    if (!replica.traits.resident) {
+      lowest = std::min(lowest, priority_of(draft.objects, *replica.traits.spec).value);
+    }
+  }
+  // Pods below the default are there to be preempted.
+  const int ordinary = std::max(lowest, priority_of(draft.objects, {}).value);
   std::map<Traits, int> known;
   for (Replica& replica : draft.replicas) {
     replica.traits.running = replica.pod.node != nowhere;
     const auto [place, fresh] = known.try_emplace(replica.traits, draft.batches.size());
     if (fresh) {
-      draft.batches.push_back(batch_of(draft, replica.traits));
+      draft.batches.push_back(batch_of(draft, replica.traits, ordinary));
     }
     draft.batches[place->second].group.pods.push_back(std::move(replica.pod));
   }
@@ -120,7 +160,9 @@ void describe_objects(Draft& draft) {
     });
     const bool stated = controller != nullptr && !controller->selector.empty();
     object.selector = text_of(stated ? controller->selector : selector_of(*labels));
-    object.preferences = (controller == nullptr ? traits.spec : controller->pod.spec)->preferences;
+    const Spec& spec = *(controller == nullptr ? traits.spec : controller->pod.spec);
+    object.preferences = spec.preferences;
+    object.tolerations = spec.tolerations;
     if (traits.spec->has_scratch && traits.running) {
       object.has_scratch = true;
       draft.remark("A pod of these loses what is in its emptyDir if it moves", traits.workload);
@@ -132,8 +174,8 @@ void add_groups(Draft& draft) {
   placement::Cluster& cluster = draft.cluster;
   const auto key_of = [](const Batch* b) {
     const placement::Group& g = b->group;
-    return std::tie(g.workload, g.requests, g.reach, g.mobility, g.why_pinned, g.surges, b->owned,
-                    b->joined, b->budgets);
+    return std::tie(g.workload, g.requests, g.reach, g.mobility, g.why_pinned, g.surges, g.priority,
+                    b->owned, b->joined, b->budgets);
   };
   std::vector<Batch*> order;
   for (Batch& batch : draft.batches) {

@@ -28,6 +28,7 @@ struct Traits {
   bool running = false;
   bool terminating = false;
   bool resident = false;
+  bool cut_off = false;   ///< Its node is not ready.
   bool squeezed = false;  ///< It has no request, and its node has no room for an assumed one.
 
   auto operator<=>(const Traits&) const = default;

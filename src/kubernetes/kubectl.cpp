@@ -9,8 +9,8 @@
 
 #include "io/source.hpp"
 #include "kubernetes/draft.hpp"
+#include "kubernetes/patches.hpp"
 #include "kubernetes/shell.hpp"
-#include "kubernetes/yaml.hpp"
 
 namespace skerry::kubernetes {
 namespace {
@@ -26,64 +26,40 @@ std::string word(std::string_view text) {
   return quoted + "'";
 }
 
-/// Ours are known by their field and their odd weight, so that a later plan replaces them.
-constexpr int our_weight = 99;
-
-bool is_ours(const std::string& term) {
-  return term.find(R"("matchFields")") != std::string::npos &&
-         term.find(fmt::format(R"("weight":{})", our_weight)) != std::string::npos;
-}
-
 class Scribe {
  public:
   Scribe(const Cluster& cluster, const Plan& plan)
-      : cluster_(cluster),
-        plan_(plan),
-        replicas_(cluster.workloads.size()),
-        homes_(cluster.workloads.size()) {
-    for (std::size_t g = 0; g < cluster.groups.size(); ++g) {
-      const Group& group = cluster.groups[g];
-      for (std::size_t p = 0; group.mobility != Mobility::resident && p < group.pods.size(); ++p) {
-        replicas_[group.workload] += group.pods[p].surplus ? 0 : 1;
-        if (plan.nodes[g][p] != nowhere) {
-          homes_[group.workload].insert(plan.nodes[g][p]);
-        }
-      }
-    }
-  }
+      : cluster_(cluster), plan_(plan), seats_(seats_of(cluster, plan)) {}
 
   Files run() {
     Files files;
-    files["move.sh"] = opening(shell::move_intro, shell::move) + moves() + drains();
-    std::string patches;
-    std::string tidying;
-    for (const auto& [w, moved] : changed()) {
+    std::string rollouts;
+    const std::vector<Patch> patches = patches_of(cluster_, plan_, seats_);
+    for (const auto& [w, restarts, json] : patches) {
       const Workload& workload = cluster_.workloads[w];
-      const std::string file = file_for(files.size(), workload);
-      files[file] = patch_of(w, moved);
-      patches += fmt::format("patch {} {}\n", address_of(workload), file);
+      const std::string file = file_for(files.size() + 1, patches.size(), workload);
+      files[file] = json;
+      rollouts += fmt::format("patch {} {}\n", address_of(workload), file);
       const bool surges = workload.kind == "Deployment";
-      if (moved && (surges || workload.kind == "StatefulSet")) {
-        std::string seats;
-        for (const int node : homes_[w]) {
-          seats += (seats.empty() ? "" : " ") + cluster_.nodes[node].name;
-        }
-        patches += fmt::format("follow {} {}\n", pods_of(workload), surges ? replicas_[w] : 0);
-        tidying += fmt::format("  tidy {} {}\n", pods_of(workload), word(seats));
+      if (restarts && (surges || workload.kind == "StatefulSet")) {
+        rollouts +=
+            fmt::format("follow {} {}\n", pods_of(workload), surges ? seats_[w].replicas : 0);
       }
-    }
-    std::string nodes;
-    for (const int node : plan_.drain) {
-      nodes += " " + name_of(node);
     }
     int unplaced = 0;
     for (const Unplaced& each : plan_.unplaced) {
       unplaced += each.pods;
     }
-    files["roll.sh"] = fmt::format("{}unplaced={}\ntidy_all() {{\n{}  true\n}}\n{}{}{}empty{}\n",
-                                   opening(shell::roll_intro, shell::roll), unplaced, tidying,
-                                   nodes.empty() ? "" : "kubectl cordon --" + nodes + "\n", patches,
-                                   cluster_.traffic.empty() ? "" : "tidy_all\n", nodes);
+    std::string& listed = files["drain.txt"];
+    std::string nodes;
+    for (const int node : plan_.drain) {
+      listed += cluster_.nodes[node].name + "\n";
+      nodes += " " + name_of(node);
+    }
+    files["move.sh"] = opening(shell::move_intro, shell::move) + moves() + drains();
+    files["roll.sh"] = fmt::format("{}unplaced={}\ntidy_all() {{\n{}  true\n}}\n{}{}finish{}\n",
+                                   opening(shell::roll_intro, shell::roll), unplaced, tidying(),
+                                   write_offs(), rollouts, nodes);
     return files;
   }
 
@@ -100,12 +76,12 @@ class Scribe {
     return address_of(workload) + " " + word(workload.object.selector);
   }
 
-  static std::string file_for(std::size_t number, const Workload& workload) {
+  static std::string file_for(std::size_t number, std::size_t count, const Workload& workload) {
     constexpr std::size_t max_length = 120;
     std::string stem = (workload.object.space + "." + workload.object.name).substr(0, max_length);
     std::ranges::replace_if(
         stem, [](unsigned char c) { return c > 'z' || (std::isalnum(c) == 0 && c != '.'); }, '-');
-    return fmt::format("patches/{:03}-{}.json", number, stem);
+    return fmt::format("patches/{:0{}}-{}.json", number, std::to_string(count).size(), stem);
   }
 
   [[nodiscard]] std::string opening(std::string_view intro, std::string_view functions) const {
@@ -117,9 +93,44 @@ class Scribe {
       }
     }
     const std::string names = word(fmt::format("{}", fmt::join(losers, ", ")));
-    return fmt::format("{}{}{}\n# The plan: {}.\n{}", intro, shell::common, functions,
-                       io::printable(plan_.title),
+    std::string dead = " ";
+    for (const Node& node : cluster_.nodes) {
+      dead += node.ready ? "" : node.name + " ";
+    }
+    return fmt::format("{}{}{}\n# The plan: {}.\ndead={}\n{}", intro, shell::common, functions,
+                       io::printable(plan_.title), word(dead),
                        losers.empty() ? "" : "needs_consent " + names + "\n");
+  }
+
+  [[nodiscard]] std::string write_offs() const {
+    std::string text;
+    for (const Workload& workload : cluster_.workloads) {
+      for (const std::string& pod : workload.object.lost) {
+        text += fmt::format("write_off {} {}\n", word(workload.object.space), word(pod));
+      }
+    }
+    return text;
+  }
+
+  /// In the order of the steps. A pinned pod might be taken for a stray, so its workload is left.
+  [[nodiscard]] std::string tidying() const {
+    std::string text;
+    for (std::set<int> seen; const Step& step : plan_.steps) {
+      const int w = workload_of(step);
+      const Seating& seating = seats_[w];
+      if (seating.moved && !seating.pinned && scales(cluster_.workloads[w]) &&
+          seen.insert(w).second) {
+        std::string seats;
+        for (const auto& [node, count] : seating.planned) {
+          seats +=
+              fmt::format("{}{} {}", seats.empty() ? "" : " ", cluster_.nodes[node].name, count);
+        }
+        const char* way = seating.surges ? "surge" : "evict";
+        text += fmt::format("  tidy {} {} {}\n", pods_of(cluster_.workloads[w]), word(seats),
+                            seating.clings && !seating.surges ? "together" : way);
+      }
+    }
+    return text;
   }
 
   [[nodiscard]] std::string drains() const {
@@ -143,8 +154,8 @@ class Scribe {
     }
     for (int w = 0; const Workload& workload : cluster_.workloads) {
       if (workload.demand) {
-        text +=
-            fmt::format("kubectl scale --replicas={} -n {}\n", replicas_[w], address_of(workload));
+        text += fmt::format("kubectl scale --replicas={} -n {}\n", seats_[w].replicas,
+                            address_of(workload));
       }
       ++w;
     }
@@ -163,7 +174,7 @@ class Scribe {
     for (const auto& [node, number] : targets) {
       text += fmt::format("hold {} {}\n", name_of(node), number);
     }
-    text += scaling();
+    text += write_offs() + scaling();
     std::map<std::pair<int, int>, std::string> renamed;
     for (const auto& [group, index, from, to, surge] : plan_.steps) {
       const Pod& pod = cluster_.groups[group].pods[index];
@@ -193,59 +204,9 @@ class Scribe {
     return text;
   }
 
-  /// The workloads to patch, in the order of their first steps, and whether any of their pods gets
-  /// a new node. One with a pinned pod is only scaled, as a rollout would restart that too.
-  [[nodiscard]] std::vector<std::pair<int, bool>> changed() const {
-    std::vector<char> moved(cluster_.workloads.size());
-    std::vector<int> order;
-    for (const Step& step : plan_.steps) {
-      order.push_back(workload_of(step));
-      moved[order.back()] = moved[order.back()] != 0 || step.to != nowhere ? 1 : 0;
-    }
-    for (const Group& group : cluster_.groups) {
-      order.push_back(group.workload);
-      moved[group.workload] = group.mobility == Mobility::pinned ? 0 : moved[group.workload];
-    }
-    std::vector<std::pair<int, bool>> found;
-    for (std::set<int> seen; const int w : order) {
-      const Workload& workload = cluster_.workloads[w];
-      if (scales(workload) && (moved[w] != 0 || workload.demand) && seen.insert(w).second) {
-        found.emplace_back(w, moved[w] != 0);
-      }
-    }
-    return found;
-  }
-
-  /// A preference, unlike a requirement, strands no pod when a node is lost.
-  [[nodiscard]] std::string patch_of(int w, bool moved) const {
-    const Workload& workload = cluster_.workloads[w];
-    std::vector<std::string> fields;
-    if (workload.demand) {
-      fields.push_back(fmt::format(R"("replicas": {})", replicas_[w]));
-    }
-    if (moved) {
-      std::vector<std::string> terms = workload.object.preferences;
-      std::erase_if(terms, is_ours);
-      for (const int node : std::set(homes_[w].begin(), homes_[w].end())) {
-        terms.push_back(
-            fmt::format(R"({{"weight": {}, "preference": {{"matchFields": )"
-                        R"([{{"key": "metadata.name", "operator": "In", "values": [{}]}}]}}}})",
-                        our_weight, json_text(cluster_.nodes[node].name)));
-      }
-      fields.push_back(fmt::format(R"("template": {{"spec": {{"affinity": {{"nodeAffinity": {{
-  "preferredDuringSchedulingIgnoredDuringExecution": [
-    {}
-  ]
-}}}}}}}})",
-                                   fmt::join(terms, ",\n    ")));
-    }
-    return fmt::format("{{\"spec\": {{{}}}}}\n", fmt::join(fields, ", "));
-  }
-
   const Cluster& cluster_;
   const Plan& plan_;
-  std::vector<int> replicas_;
-  std::vector<std::multiset<int>> homes_;  ///< The node of each replica.
+  std::vector<Seating> seats_;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace skerry::kubernetes {
 /// Texts by their paths in a folder.
 using Files = std::map<std::string, std::string>;
 
-/// `move.sh`, `roll.sh` and `patches/*.json`.
+/// `move.sh`, `roll.sh`, `patches/*.json` and `drain.txt`.
 Files kubectl_files(const placement::Cluster& cluster, const placement::Plan& plan);
 
 /// Refuses a folder with anything in it but what `write_kubectl` left there, unchanged.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <climits>
 #include <utility>
 
 #include "kubernetes/documents.hpp"
@@ -76,9 +77,8 @@ void read_node(Field object, Objects& objects) {
   for (const Field taint : object["spec"]["taints"].items()) {
     static_cast<void>(taint["effect"].required_text());
     const auto effect = taint["effect"].one_of({"NoSchedule", "NoExecute", "PreferNoSchedule"});
-    if (effect != "PreferNoSchedule") {
-      node.taints.push_back({taint["key"].required_text(), taint["value"].text(), effect});
-    }
+    (effect == "PreferNoSchedule" ? node.soft_taints : node.taints)
+        .push_back({taint["key"].required_text(), taint["value"].text(), effect});
   }
   node.cordoned = object["spec"]["unschedulable"].flag();
   const Field annotations = object["metadata"]["annotations"];
@@ -267,14 +267,31 @@ void read_space(Field object, Objects& objects) {
   objects.spaces[name_of(object).name] = labels_of(object["metadata"]["labels"]);
 }
 
-void read_quota(Field object, Objects& objects) { objects.quotas.insert(space_of(object)); }
+void read_quota(Field object, Objects& objects) {
+  bool& exceeded = objects.quotas[space_of(object)];
+  const Quantities limits = quantities_of(object["status"]["hard"]);
+  for (const auto& [name, used] : quantities_of(object["status"]["used"])) {
+    const bool of_pods =
+        name.ends_with("pods") || name.ends_with("cpu") || name.ends_with("memory");
+    exceeded = exceeded || (of_pods && limits.contains(name) && used > limits.at(name));
+  }
+}
+
+void read_priority_class(Field object, Objects& objects) {
+  const Priority priority{object["value"].count(0, INT_MIN, INT_MAX),
+                          object["preemptionPolicy"].text() != "Never"};
+  objects.priorities[name_of(object).name] = priority;
+  if (object["globalDefault"].flag()) {
+    objects.priorities[""] = priority;
+  }
+}
 
 /// Custom resources reuse kinds such as Node and StatefulSet.
 bool is_built_in(Field object) {
   const std::string version = object["apiVersion"].text();
   const std::string group = version.substr(0, version.find('/'));
   return group.find('.') == std::string::npos || group == "storage.k8s.io" ||
-         group == "node.k8s.io";
+         group == "node.k8s.io" || group == "scheduling.k8s.io";
 }
 
 bool makes_pods(Field object) {
@@ -301,6 +318,7 @@ void read_objects(const placement::Manifest& manifest, Objects& objects) {
       {"LimitRange", read_limit_range},
       {"RuntimeClass", read_runtime_class},
       {"Namespace", read_space},
+      {"PriorityClass", read_priority_class},
       {"ResourceQuota", read_quota}};
   static const std::set<std::string_view> controllers{
       "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "ReplicationController"};

@@ -35,6 +35,7 @@ struct NodeObject {
   Labels labels;
   Quantities allocatable;
   std::vector<Taint> taints{};  ///< Those that keep pods off.
+  std::vector<Taint> soft_taints{};
   bool cordoned = false;
   bool ready = true;
   bool kept = false;
@@ -100,6 +101,11 @@ struct RuntimeClass {
   Wishes wishes;
 };
 
+struct Priority {
+  int value = 0;
+  bool preempts = true;
+};
+
 struct Objects {
   std::vector<NodeObject> nodes;
   std::map<std::string, int> node_index;
@@ -113,7 +119,8 @@ struct Objects {
   std::map<std::string, RuntimeClass> runtime_classes;
   std::map<std::string, Labels> spaces;
   std::map<std::string, Quantities> default_requests;  ///< By namespace.
-  std::set<std::string> quotas;                        ///< Namespaces.
+  std::map<std::string, Priority> priorities;  ///< By class. The default one is also under "".
+  std::map<std::string, bool> quotas;          ///< By namespace: whether one is exceeded.
   std::set<Spec> specs;
   std::set<Labels> label_sets;
   /// For each remark, the names that it is made of.

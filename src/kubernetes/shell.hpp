@@ -30,14 +30,16 @@ needs_consent() {
 }
 
 # pods_of NAMESPACE WORKLOAD SELECTOR: the oldest first, each with its node, or else "-" if the
-# scheduler has found none and "?" if it has yet to try. Two workloads may share labels.
+# scheduler has found none and "?" if it has yet to try, or "!" if it is stopping. One that is
+# stopping on a dead node never will. Two workloads may share labels.
 pods_of() {
   kubectl get pods -n "$1" --selector="$3" --sort-by=.metadata.creationTimestamp -o go-template='
-{{- range .items}}{{if not (or .metadata.deletionTimestamp (eq .status.phase "Failed"))}}
-{{.metadata.name}} {{or .spec.nodeName (and .status.conditions "-") "?"}}
+{{- range .items}}{{if ne .status.phase "Failed"}}
+{{.metadata.name}} {{if .metadata.deletionTimestamp}}!{{end}}{{or .spec.nodeName (and .status.conditions "-") "?"}}
 {{- range .metadata.ownerReferences}} {{.name}}{{end}}
 {{- with .metadata.labels}} {{index . "pod-template-hash"}}{{end}}{{end}}{{end}}' |
-    NAME=${2#*/} awk 'BEGIN { name = ENVIRON["NAME"] }
+    NAME=${2#*/} DEAD=$dead awk 'BEGIN { name = ENVIRON["NAME"] }
+      $2 ~ /^!/ { if (index(ENVIRON["DEAD"], " " substr($2, 2) " ")) next; $2 = "!" }
       $1 == name || $3 == name || $3 == name "-" $4 { print $1, $2 }'
 }
 
@@ -47,9 +49,23 @@ try_eviction() {
     kubectl create --raw "/api/v1/namespaces/$1/pods/$old/eviction" -f - >/dev/null
 }
 
+# write_off NAMESPACE POD: one on a dead node. If this is refused, Kubernetes removes it in time.
+write_off() {
+  old=$2
+  try_eviction "$1" || true
+}
+
+# resize NAMESPACE WORKLOAD CHANGE
+resize() {
+  replicas=$(kubectl get -n "$1" -o 'jsonpath={.spec.replicas}' -- "$2")
+  kubectl scale -n "$1" --current-replicas="$replicas" --replicas=$((replicas + $3)) -- "$2"
+}
+
 # drain NODE
 drain() {
-  kubectl drain --ignore-daemonsets --delete-emptydir-data="$scratch" --timeout="${patience}s" -- "$1"
+  case $dead in *" $1 "*) skip=1 ;; *) skip=0 ;; esac
+  kubectl drain --ignore-daemonsets --delete-emptydir-data="$scratch" --timeout="${patience}s" \
+    --skip-wait-for-delete-timeout="$skip" -- "$1"
 }
 )sh";
 
@@ -96,12 +112,6 @@ remove() {
   soon is_gone "$1" || fail "$2 did not stop."
 }
 
-# resize NAMESPACE WORKLOAD CHANGE
-resize() {
-  replicas=$(kubectl get -n "$1" -o 'jsonpath={.spec.replicas}' -- "$2")
-  kubectl scale -n "$1" --current-replicas="$replicas" --replicas=$((replicas + $3)) -- "$2"
-}
-
 find_waiting() {
   new=$(pods_of "$@" | POD=$4 awk '$2 ~ /^[-?]$/ && (ENVIRON["POD"] == "" || ENVIRON["POD"] == $1) {
     print $1; exit }')
@@ -121,22 +131,34 @@ start() {
 )sh";
 
 inline constexpr std::string_view roll_intro = R"sh(#!/bin/sh
-# Cordons the nodes that the plan frees, applies its patches, and drains those nodes. The scheduler
-# is left free. A patch makes a workload prefer its planned nodes, and RESTARTS ALL OF ITS PODS.
+# Applies the plan's patches, and drains the nodes that it frees. A patch makes a workload prefer its
+# planned nodes, and RESTARTS ALL OF ITS PODS. The scheduler is left free, so some may land elsewhere.
+# Those are restarted again, while all nodes but their own have the soft taint skerry/later. The
+# taints go when the script ends, for any reason.
 )sh";
 
 inline constexpr std::string_view roll = R"sh(
 cd "$(dirname "$0")"
+later=skerry/later:PreferNoSchedule
+
+# briefly COMMAND...: for what takes a moment, if it happens at all.
+briefly() (
+  patience=$((patience < 30 ? patience : 30))
+  soon "$@"
+)
 
 # patch NAMESPACE WORKLOAD FILE
 patch() { kubectl patch -n "$1" --type=merge --patch-file="$3" -- "$2"; }
 
 # has_ended NAMESPACE WORKLOAD SELECTOR: whether all its pods run, or one, $stuck, finds no room.
+# Sets $pods.
 has_ended() {
-  stuck=
-  case $(kubectl rollout status -n "$1" --watch=false -- "$2") in
-    [Ww]aiting*) stuck=$(pods_of "$@" | awk '$2 == "-" { print $1; exit }') && [ -n "$stuck" ] ;;
-  esac
+  pods=$(pods_of "$@")
+  stuck=$(printf '%s\n' "$pods" | awk '$2 == "-" { print $1; exit }')
+  ! printf '%s\n' "$pods" | grep -q ' [?!]$' &&
+    case $(kubectl rollout status -n "$1" --watch=false -- "$2" 2>/dev/null) in
+      [Ww]aiting*) [ -n "$stuck" ] ;;
+    esac
 }
 
 is_unstuck() { ! pods_of "$@" | grep -qFx -e "$stuck -"; }
@@ -147,18 +169,78 @@ follow() {
   left=$4
   while soon has_ended "$@" && [ -n "$stuck" ] && [ "$left" -gt 0 ]; do
     left=$((left - 1))
-    old=$(pods_of "$@" | awk '$2 !~ /^[-?]$/ { print $1; exit }')
+    old=$(printf '%s\n' "$pods" | awk '$2 !~ /^[-?!]$/ { print $1; exit }')
     [ -n "$old" ] && try_eviction "$1" && soon is_unstuck "$@" || break
   done
 }
 
-# tidy NAMESPACE WORKLOAD SELECTOR NODES: evicts pods beyond the plan's, until one finds no room.
+# taint TAINT NODE...
+taint() {
+  mark=$1
+  shift
+  [ $# = 0 ] || kubectl taint --overwrite -- nodes "$@" "$mark" >/dev/null
+}
+
+# untaint KEY: kubectl fails for each node that lacks it, but goes on.
+untaint() { kubectl taint nodes --all "skerry/$1-" >/dev/null 2>&1 || true; }
+
+# compare SEATS WHAT: of $pods, the "strays" with their nodes, or the nodes with "room" in the plan.
+# Pods on the nodes in $spared are no strays yet.
+compare() {
+  printf '%s\n' "$pods" | SEATS=$1 SPARED=" $spared " awk -v what="$2" '
+    BEGIN { for (n = split(ENVIRON["SEATS"], w); n > 0; n -= 2) seats[w[n - 1]] = w[n] }
+    $2 !~ /^[-?!]?$/ && seats[$2]-- <= 0 && !index(ENVIRON["SPARED"], " " $2 " ") {
+      if (what == "strays") print $1 "/" $2
+    }
+    END { for (node in seats) if (what == "room" && seats[node] > 0) print node }'
+}
+
+# has_pods NAMESPACE WORKLOAD SELECTOR: likewise, once it has as many as it should.
+has_pods() {
+  has_ended "$@" && wanted=$(kubectl get -n "$1" -o 'jsonpath={.spec.replicas}' -- "$2") &&
+    { [ -n "$stuck" ] || [ "$(printf '%s\n' "$pods" | grep -c .)" = "$wanted" ]; }
+}
+
+# replace NAMESPACE WORKLOAD SELECTOR: the pod $old, with one that starts first.
+replace() {
+  resize "$1" "$2" 1
+  if soon has_pods "$@" && [ -z "$stuck" ]; then
+    kubectl annotate --overwrite -n "$1" "pod/$old" controller.kubernetes.io/pod-deletion-cost=-1000
+  fi
+  resize "$1" "$2" -1
+  soon has_pods "$@" || stuck=$old
+}
+
+# tidy NAMESPACE WORKLOAD SELECTOR SEATS WAY: restarts the pods beyond the plan's, until one finds no
+# room. SEATS are nodes, each with a count. Pods that must stay "together" leave their node as one.
 tidy() {
-  for old in $(pods_of "$@" | NODES=$4 awk '
-      BEGIN { for (n = split(ENVIRON["NODES"], nodes); n > 0; n--) seats[nodes[n]]++ }
-      $2 !~ /^[-?]$/ && seats[$2]-- <= 0 { print $1 }'); do
-    try_eviction "$1" && soon has_ended "$@" && [ -z "$stuck" ] || break
+  pods=$(pods_of "$@")
+  strays=$(compare "$4" strays)
+  [ -n "$strays" ] || return 0
+  [ "$5" != together ] || taint skerry/leave:NoSchedule $(printf '%s\n' "$strays" | sed 's,.*/,,' | sort -u)
+  for stray in $strays; do
+    strayed=$((strayed + 1))
+    old=${stray%/*} room=$(compare "$4" room)
+    printf '%s is on %s, off the plan.\n' "$old" "${stray#*/}"
+    taint "$later-" $room
+    if [ "$5" = surge ]; then
+      replace "$@"
+    elif briefly try_eviction "$1"; then
+      soon has_pods "$@" || stuck=$old
+    else
+      stuck=$old
+    fi
+    taint "$later" $room
+    [ -z "$stuck" ] || [ "$5" = together ] || break
   done
+  [ "$5" != together ] || untaint leave
+}
+
+# schedule cordon|uncordon NODE...
+schedule() {
+  verb=$1
+  shift
+  [ $# = 0 ] || kubectl "$verb" -- "$@" >/dev/null
 }
 
 few_wait() {
@@ -166,30 +248,39 @@ few_wait() {
     [ "$(printf '%s' "$waiting" | grep -c .)" -le "$unplaced" ]
 }
 
-few_wait_soon() (
-  patience=$((patience < 30 ? patience : 30))
-  soon few_wait
-)
-
-# If a pod finds no room, some other has strayed from the plan.
-settle() {
+# finish NODE...: strays leave the nodes that stay, for their own or else for these. That makes room
+# for all that are on these, which go next. Rules of order can undo some of it, so it is repeated.
+finish() {
+  set -f
+  # Only what is open now may be opened again.
+  open=$(kubectl get nodes --field-selector=spec.unschedulable=false -o name | sed 's,.*/,,' |
+    FREED=" $* " awk 'index(ENVIRON["FREED"], " " $1 " ")')
+  trap 'untaint later; untaint leave' EXIT
+  trap 'exit 130' HUP INT TERM
+  kubectl taint nodes --all --overwrite "$later" >/dev/null
+  taint "$later-" "$@"
   for _ in 1 2 3 4; do
-    few_wait_soon && return
+    spared=$*
     tidy_all
+    schedule cordon "$@"
+    strayed=0 spared=
+    tidy_all
+    [ "$strayed" != 0 ] || ! few_wait || break
+    schedule uncordon $open
   done
-}
-
-# empty NODE...: drains them. If pods are then left with no node, some are opened again.
-empty() {
+  untaint later
+  schedule cordon "$@"
+  kept=
   for node; do
-    drain "$node" || { settle && drain "$node"; } || kubectl uncordon -- "$node"
+    drain "$node" || kept="$kept $node"
   done
-  settle
-  for node; do
-    few_wait_soon && return
-    kubectl uncordon -- "$node"
+  for node in $open; do
+    briefly few_wait && break
+    kept="$kept $node"
+    schedule uncordon "$node"
   done
-  few_wait_soon || fail "Some pods have no node. Plan again from a new dump."
+  briefly few_wait || fail "Some pods have no node. Plan again from a new dump."
+  [ -z "$kept" ] || fail "Still in use:$kept. Plan again from a new dump."
 }
 )sh";
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 #include <set>
 
 namespace skerry::kubernetes {
@@ -79,6 +80,9 @@ void read_rules(Field field, Spec& spec) {
   for (const Field term : affinity["nodeAffinity"][preferred].items()) {
     spec.preferences.push_back(term.json());
   }
+  for (const Field toleration : field["tolerations"].items()) {
+    spec.tolerations.push_back(toleration.json());
+  }
   for (const Field term : part("podAffinity")[required].items()) {
     spec.affinity.push_back(term_of(term));
   }
@@ -99,16 +103,17 @@ void read_rules(Field field, Spec& spec) {
   }
 }
 
-void read_volumes(Field list, bool safe_to_evict, Spec& spec) {
+void read_volumes(Field list, Spec& spec) {
   static const std::set<std::string_view> anywhere{
       "name", "configMap", "secret", "projected", "downwardAPI",
       "nfs",  "csi",       "image",  "gitRepo",   "persistentVolumeClaim"};
   for (const Field volume : list.items()) {
     for (const Field source : volume.members()) {
       if (source.key() == "emptyDir") {
-        spec.has_scratch = spec.has_scratch || (!safe_to_evict && source["medium"].text().empty());
+        spec.has_scratch =
+            spec.has_scratch || (!spec.safe_to_evict && source["medium"].text().empty());
       } else if (source.key() == "hostPath") {
-        spec.held = safe_to_evict ? spec.held : "its hostPath volume stays with the node";
+        spec.held = spec.safe_to_evict ? spec.held : "its hostPath volume stays with the node";
       } else if (source && !anywhere.contains(source.key())) {
         spec.unmodelled = fmt::format("volumes of the type {} are not modelled", source.key());
       }
@@ -147,13 +152,17 @@ Spec spec_of(Field pod) {
   spec.pod_limits = quantities_of(field["resources"]["limits"]);
   spec.overhead = quantities_of(field["overhead"]);
   spec.runtime_class = field["runtimeClassName"].text();
-  spec.has_priority = !field["priorityClassName"].text().empty() ||
-                      (field["priority"] && field["priority"].json() != "0");
+  spec.priority_class = field["priorityClassName"].text();
+  if (const Field priority = field["priority"]) {
+    spec.priority = priority.count(0, INT_MIN, INT_MAX);
+  }
+  spec.preempts = field["preemptionPolicy"].text() != "Never";
   read_rules(field, spec);
 
   const Field annotations = pod["metadata"]["annotations"];
   const std::string safe = annotations["cluster-autoscaler.kubernetes.io/safe-to-evict"].text();
-  read_volumes(field["volumes"], safe == "true", spec);
+  spec.safe_to_evict = safe == "true";
+  read_volumes(field["volumes"], spec);
   if (safe == "false" || annotations["karpenter.sh/do-not-disrupt"].text() == "true") {
     spec.held = "an annotation forbids its eviction";
   }

@@ -84,10 +84,14 @@ struct Spec {
   std::vector<Spread> spreads;
   std::vector<HostPort> ports;
   std::vector<std::string> preferences;  ///< The terms of preferred node affinity, as JSON.
+  std::vector<std::string> tolerations;  ///< Likewise.
   std::string unmodelled;                ///< Why it can be given no node.
   std::string held;                      ///< Why it must not be stopped once it runs.
   bool host_network = false;
-  bool has_priority = false;
+  std::string priority_class;
+  std::optional<int> priority;  ///< A live pod has its class's.
+  bool preempts = true;
+  bool safe_to_evict = false;
   bool has_scratch = false;  ///< An emptyDir on disk.
 
   auto operator<=>(const Spec&) const = default;

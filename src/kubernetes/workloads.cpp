@@ -120,7 +120,31 @@ class Census {
     replica.traits.terminating = pod.terminating;
     replica.traits.resident =
         pod.terminating || pod.mirror || draft_.cluster.workloads[workload].kind == "DaemonSet";
+    const auto node = objects_.node_index.find(pod.node);
+    if (node != objects_.node_index.end() && !objects_.nodes[node->second].ready &&
+        !replica.traits.resident) {
+      cut_off(replica);
+    }
     add(std::move(replica), pod.node);
+  }
+
+  /// Kubernetes soon evicts a pod whose node is not ready, and it then lingers as terminating. Its
+  /// replacement needs room, unless that must wait for its name or its volume.
+  void cut_off(Replica& replica) {
+    placement::Workload& workload = draft_.cluster.workloads[replica.traits.workload];
+    const Spec& spec = *replica.traits.spec;
+    replica.pod.ready = false;
+    if (!scales(workload) || workload.kind == "StatefulSet" || !replica.claims.empty() ||
+        !spec.held.empty() || !spec.unmodelled.empty()) {
+      replica.traits.cut_off = true;
+      return;
+    }
+    add({replica.traits, {}}, "");
+    replica.traits.terminating = replica.traits.resident = true;
+    workload.object.lost.push_back(replica.pod.name);
+    draft_.remark(
+        "Pods of these are on nodes that are not ready, so plans place their replacements",
+        replica.traits.workload);
   }
 
   void add(Replica replica, const std::string& node) {

@@ -2,6 +2,7 @@
 // outcomes differ. So any further time goes to heating the best so far again, by any amount.
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "place/islands.hpp"
 #include "place/mover.hpp"
@@ -174,6 +175,49 @@ class Annealer final : public Improver {
 };
 
 }  // namespace
+
+Seats without_idle_moves(const Board& board, const Seats& seats, const Aims& aims) {
+  Layout layout(board, aims.weights, seats);
+  const auto went_back = [&](int pod, int node) {
+    const int moves = layout.moves();
+    const double cost = layout.cost();
+    layout.shift(pod, node);
+    const bool pays = layout.moves() < moves && layout.sound() && layout.cost() - cost < aims.move;
+    pays ? layout.keep() : layout.undo();
+    return pays;
+  };
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (std::size_t g = 0; g + 1 < board.first_pod.size(); ++g) {
+      // Any pod of a group may take the place that another has left.
+      std::map<int, int> gained;
+      for (int pod = board.first_pod[g]; pod < board.first_pod[g + 1]; ++pod) {
+        ++gained[layout.seats()[pod]];
+        --gained[board.home[pod]];
+      }
+      gained.erase(nowhere);
+      std::vector<int> left;
+      for (const auto& [node, count] : gained) {
+        if (count < 0 && (!aims.compact || layout.in_use(node))) {
+          left.push_back(node);
+        }
+      }
+      for (int pod = board.first_pod[g]; pod < board.first_pod[g + 1]; ++pod) {
+        const int seat = layout.seats()[pod];
+        for (const int node : left) {
+          if (gained[seat] > 0 && gained[node] < 0 && layout.fits(pod, node) &&
+              went_back(pod, node)) {
+            --gained[seat];
+            ++gained[node];
+            changed = true;
+            break;
+          }
+        }
+      }
+    }
+  }
+  return layout.seats();
+}
 
 std::unique_ptr<Improver> make_annealer(const Board& board, const Seats& start, const Aims& aims,
                                         int max_moves, double effort) {

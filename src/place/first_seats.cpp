@@ -95,7 +95,9 @@ Seats seat_all(Layout& layout, Repairer& repairer, double order, const Campaign&
     refusals.push_back(std::ranges::count(reach.refusals, 0) * 4 / std::max(1, board.nodes));
   }
   std::ranges::sort(groups, {}, [&](int g) {
-    return std::tuple(refusals[board.cluster.groups[g].reach], -order * board.bulk_of(g), g);
+    const Group& group = board.cluster.groups[g];
+    return std::tuple(-std::int64_t{group.priority}, refusals[group.reach],
+                      -order * board.bulk_of(g), g);
   });
   const std::vector<int> nodes = nodes_in_order(layout);
   std::vector<char> hopeless(board.links.size());

@@ -65,6 +65,9 @@ struct Aims {
 std::unique_ptr<Improver> make_annealer(const Board& board, const Seats& start, const Aims& aims,
                                         int max_moves, double effort);
 
+/// Takes back every move that gains less than it costs, as far as that breaks no rule.
+Seats without_idle_moves(const Board& board, const Seats& seats, const Aims& aims);
+
 /// The nodes that are past their capacity or their headroom, the hardest to relieve first.
 std::vector<int> overfull_today(const Board& board);
 

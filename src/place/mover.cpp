@@ -15,6 +15,15 @@ constexpr int pushes = 6;
 
 }  // namespace
 
+Mover::Mover(Layout& layout, Habits habits)
+    : layout_(layout), board_(layout.board), habits_(habits), natives_(board_.nodes) {
+  for (int pod = 0; habits.compact && pod < board_.pods(); ++pod) {
+    if (board_.home[pod] != nowhere) {
+      natives_[board_.home[pod]].push_back(pod);
+    }
+  }
+}
+
 int Mover::peer_of(int pod, Random& random) const {
   const std::vector<Board::Peer>& peers = board_.peers[board_.workload[pod]];
   const Board::Peer& one = peers[below(peers.size(), random)];
@@ -49,7 +58,10 @@ bool Mover::propose(int pod, bool talks, double hope, Random& random) {
   }
   if (habits_.compact && !layout_.in_use(to)) {
     // That is dear, so it is tried about once for all of them.
-    return below(2 * layout_.pods_on(from).size(), random) == 0 && exchange(from, to, random);
+    if (below(2 * layout_.pods_on(from).size(), random) != 0) {
+      return false;
+    }
+    return talks || below(4, random) == 0 ? exchange(from, to, random) : reopen(to, from, random);
   }
   const int way = talks ? below(1024, random) : 1024;
   if (way < exchanges) {
@@ -136,6 +148,51 @@ bool Mover::exchange(int one, int other, Random& random) {
   return make_room(other, one, tries, random) && make_room(one, other, tries, random);
 }
 
+/// An unused node gets its own pods back, and those of another fill the holes that they leave.
+bool Mover::reopen(int node, int closed, Random& random) {
+  constexpr int other_nodes = 16;
+  holes_ = {node};
+  for (const int pod : natives_[node]) {
+    if (const int seat = layout_.seats()[pod]; seat != nowhere && layout_.may_go(pod, node)) {
+      layout_.shift(pod, node);
+      holes_.push_back(seat);
+    }
+  }
+  for (int i = 0; i < other_nodes; ++i) {
+    holes_.push_back(one_of(layout_.open.all(), random));
+  }
+  std::erase_if(holes_, [&](int hole) { return hole == closed || !layout_.in_use(hole); });
+  party_ = layout_.pods_on(closed);
+  std::ranges::sort(party_, {},
+                    [&](int p) { return std::pair(-board_.bulk_of(board_.group[p]), p); });
+  return std::ranges::all_of(party_, [&](int pod) {
+    if (std::ranges::any_of(holes_, [&](int hole) { return settle(pod, hole); })) {
+      return true;
+    }
+    const int hole = holes_.empty() ? node : one_of(holes_, random);
+    if (!layout_.may_go(pod, hole)) {
+      return false;
+    }
+    layout_.shift(pod, hole);
+    return make_room(hole, nowhere, pushes, random);
+  });
+}
+
+/// Returns whether the pod went there, as it fits and breaks no further rule.
+bool Mover::settle(int pod, int node) {
+  if (!layout_.fits(pod, node) || !layout_.may_go(pod, node)) {
+    return false;
+  }
+  const int from = layout_.seats()[pod];
+  const double before = layout_.breaches.penalty();
+  layout_.shift(pod, node);
+  if (layout_.breaches.penalty() > before) {
+    layout_.shift(pod, from);
+    return false;
+  }
+  return true;
+}
+
 void Mover::push_out(int node, int vacated, Random& random) {
   const int pod = one_of(layout_.pods_on(node), random);
   const std::vector<int>& open = layout_.open.all();
@@ -143,8 +200,9 @@ void Mover::push_out(int node, int vacated, Random& random) {
   const std::array near{follows ? node_of_a_peer(pod, random) : board_.home[pod], vacated};
   for (int tries = 0; tries < 4; ++tries) {
     const int refuge = tries < 2 ? near[tries] : one_of(open, random);
-    if (refuge != nowhere && refuge != node && layout_.fits(pod, refuge) &&
-        layout_.may_go(pod, refuge)) {
+    const bool opens = refuge != nowhere && refuge != vacated && !layout_.in_use(refuge);
+    if (refuge != nowhere && refuge != node && !(opens && habits_.compact) &&
+        layout_.fits(pod, refuge) && layout_.may_go(pod, refuge)) {
       layout_.shift(pod, refuge);
       return;
     }

@@ -15,7 +15,7 @@ class Mover {
     bool compact;  ///< A pod goes to an unused node only with all the others on its own.
   };
 
-  Mover(Layout& layout, Habits habits) : layout_(layout), board_(layout.board), habits_(habits) {}
+  Mover(Layout& layout, Habits habits);
 
   /// Shifts pods, for the caller to keep or undo. Returns false if that is no use, as when the
   /// traffic lost is above `hope`. A pod that `talks` has peers.
@@ -28,6 +28,8 @@ class Mover {
   int target_for(int pod, bool talks, Random& random) const;
   bool send_clique(int pod, int to, double hope, Random& random);
   bool exchange(int one, int other, Random& random);
+  bool reopen(int node, int closed, Random& random);
+  bool settle(int pod, int node);
   void push_out(int node, int vacated, Random& random);
   bool make_room(int node, int vacated, int tries, Random& random);
 
@@ -35,6 +37,8 @@ class Mover {
   const Board& board_;
   Habits habits_;
   std::vector<int> party_;
+  std::vector<int> holes_;
+  std::vector<std::vector<int>> natives_;  ///< For each node, the pods that are on it today.
 };
 
 }  // namespace skerry::placement

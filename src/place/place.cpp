@@ -1,86 +1,62 @@
-// Which plans are sought, with how much effort, and which of them are worth their moves.
+// Which plans are sought, and which of them are worth their moves.
 #include "skerry/place.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "engine/require.hpp"
-#include "place/islands.hpp"
 #include "place/notes.hpp"
+#include "place/searcher.hpp"
 #include "place/steps.hpp"
 
 namespace skerry::placement {
 namespace {
 
-using kernel::u64;
-
 constexpr int max_searches = 3;  ///< For one plan, while its moves can be put in no order.
-
-/// A stage's effort for each island, from the pods that may move.
-struct Effort {
-  double least;
-  double for_each_pod;
-  double most;
-  double share;  ///< Of a limit on time or evaluations, beside the other stages'.
-};
-
-constexpr Effort to_pack{2e7, 5e4, 2e8, 6};
-constexpr Effort to_tidy{1e5, 3e3, 3e7, 1};
-constexpr Effort to_localise{1e6, 2e4, 1.2e8, 8};
-constexpr Effort to_spread{1e5, 3e3, 5e7, 1};
 
 class Planner {
  public:
   Planner(const Cluster& cluster, const PlaceOptions& options)
-      : cluster_(cluster), options_(options), campaign_{options}, terms_{options.headroom} {
+      : cluster_(cluster), options_(options), search_(cluster, options) {
     result_.today = figures_of(cluster, today(cluster));
-    terms_.detours = !options.max_moves;
-    // Nodes that cannot be relieved are excused, in growing numbers.
-    for (std::size_t count = 1; !prepare(); count *= 4) {
-      const std::vector<int> nodes = overfull_today(*board_);
-      const std::size_t more = nodes.size() <= 4 ? 1 : std::max(count, nodes.size() / 4);
-      std::copy_n(nodes.begin(), std::min(more, nodes.size()), std::back_inserter(terms_.excused));
-      std::ranges::sort(terms_.excused);
-    }
-    const LowerBound bound = lower_bound_of(*board_, needs_);
-    result_.least_nodes = bound.nodes;
-    result_.least_cost = bound.cost;
+    result_.least_nodes = search_.bound().nodes;
+    result_.least_cost = search_.bound().cost;
+    result_.least_move_gain = options.min_gain / std::max(1, search_.board().pods());
   }
 
   PlaceResult run() {
-    const bool talks = std::ranges::any_of(board_->peers, [](const auto& p) { return !p.empty(); });
-    const auto wanted = [&](Goal goal) { return options_.goal.value_or(goal) == goal; };
+    const auto& peers = search_.board().peers;
+    const bool talks = std::ranges::any_of(peers, [](const auto& p) { return !p.empty(); });
+    const auto wanted = [&](Goal goal) {
+      return options_.goal.value_or(goal) == goal && (talks || goal != Goal::traffic);
+    };
     const bool compact_and_local = talks && !options_.goal;
-    shares_left_ =
-        (wanted(Goal::nodes) ? to_pack.share + to_tidy.share : 0) +
-        to_localise.share *
-            ((compact_and_local ? 1 : 0) + (talks && wanted(Goal::traffic) ? 1 : 0)) +
-        to_spread.share * ((wanted(Goal::balance) ? 1 : 0) + (wanted(Goal::resilience) ? 1 : 0));
-    Plan stay = plan_of(Goal::nodes, "no moves", [&] { return start_; });
+    for (const Goal goal : {Goal::nodes, Goal::traffic, Goal::balance, Goal::resilience}) {
+      if (wanted(goal)) {
+        search_.expect(goal);
+      }
+    }
+    if (compact_and_local) {
+      search_.expect(Goal::traffic);
+    }
+    Plan stay = plan_of(Goal::nodes, "no moves", [&] { return search_.start(); });
     stay.title = stay.steps.empty() ? stay.title : "only what is needed";
 
     std::vector<Plan>& plans = result_.plans;
     if (wanted(Goal::nodes)) {
       add_compact(stay, compact_and_local);
     }
-    if (wanted(Goal::traffic) && talks) {
-      const Aims aims{{.traffic = 1, .nodes = move_cost() / mean_price()}, move_cost()};
-      offer(stay, plan_of(Goal::traffic, "most local traffic",
-                          [&] { return anneal("traffic", to_localise, start_, aims); }));
+    if (wanted(Goal::traffic)) {
+      offer(stay, plan_of(Goal::traffic, "most local traffic", [&] { return search_.localise(); }));
     }
     if (wanted(Goal::balance)) {
-      // A variance changes by twice the standard deviation for each unit of that.
-      const Aims aims{{.imbalance = 0.5 / std::max(0.02, stay.figures.imbalance / 4)}, move_cost()};
       offer(stay, plan_of(Goal::balance, "best balance",
-                          [&] { return anneal("balance", to_spread, start_, aims); }));
+                          [&] { return search_.balance(stay.figures.imbalance); }));
     }
     if (wanted(Goal::resilience)) {
-      offer(stay, plan_of(Goal::resilience, "most resilient", [&] {
-              return anneal("resilience", to_spread, start_, {{.crowding = 1}, move_cost()});
-            }));
+      offer(stay, plan_of(Goal::resilience, "most resilient", [&] { return search_.scatter(); }));
     }
     if (plans.empty()) {
       stay.goal = options_.goal.value_or(Goal::nodes);
@@ -88,114 +64,28 @@ class Planner {
       stay.figures = figures_of(cluster_, stay.nodes);
       plans.push_back(std::move(stay));
     }
-    result_.notes = notes_on(*board_, terms_.excused, plans.front());
-    static_cast<Summary&>(result_) = campaign_.summary;
-    result_.stop = campaign_.run.halted().value_or(limited_by_.value_or(StopReason::converged));
-    result_.seconds = campaign_.run.seconds();
+    result_.notes = notes_on(search_.board(), search_.terms().excused, plans.front());
+    static_cast<Summary&>(result_) = search_.summary();
     return std::move(result_);
   }
 
  private:
-  bool prepare() {
-    board_ = std::make_unique<Board>(cluster_, terms_);
-    const std::optional<Seats> seats = first_seats(*board_, campaign_);
-    start_ = seats.value_or(board_->home);
-    needs_ = needs_of(*board_, start_);
-    return seats.has_value();
-  }
-
-  /// Moving every pod must gain at least the least gain.
-  [[nodiscard]] double move_cost() const {
-    return std::max(options_.min_gain, 1e-6) / std::max(1, board_->pods());
-  }
-  [[nodiscard]] double mean_price() const {
-    double sum = 1e-12;
-    for (const Node& node : cluster_.nodes) {
-      sum += node.price;
-    }
-    return sum / std::max(1, board_->nodes);
-  }
-
-  [[nodiscard]] Aims compactly(Weights weights) const {
-    weights.nodes = 1e3 / mean_price();
-    return {weights, move_cost(), true};
-  }
-
-  /// A limit is shared among the stages, and what one leaves goes to the next.
-  Stage stage_of(std::string_view name, const Effort& effort) {
-    constexpr double stretch_with_time = 50;
-    constexpr double seconds_to_finish_a_pod = 1e-5;
-    const Stop& stop = options_.stop;
-    // Only under budgets do moves often find no order, and need a share for another search.
-    const double held_back = cluster_.budgets.empty() ? 0 : 1;
-    const double share = effort.share / (std::max(shares_left_, effort.share) + held_back);
-    shares_left_ -= effort.share;
-    double evaluations = std::min(effort.most, effort.least + effort.for_each_pod * board_->pods());
-    Stage stage{name};
-    if (stop.seconds) {
-      const double left =
-          0.97 * *stop.seconds - campaign_.run.seconds() - seconds_to_finish_a_pod * board_->pods();
-      stage.seconds = std::max(1e-4, share * left);
-      evaluations *= effort.share > 1 ? stretch_with_time : 3;
-    }
-    if (stop.evaluations) {
-      const u64 left =
-          *stop.evaluations - std::min(*stop.evaluations, campaign_.summary.evaluations);
-      const int islands = options_.islands.value_or(stop.seconds ? campaign_.run.workers() : 2);
-      evaluations = std::min(share * static_cast<double>(left) / islands, 1e15);
-      limited_by_ = StopReason::evaluations;
-    }
-    stage.effort = static_cast<u64>(evaluations);
-    return stage;
-  }
-
-  Seats anneal(std::string_view name, const Effort& effort, const Seats& from, const Aims& aims) {
-    constexpr double evaluations_in_a_second = 2.5e7;
-    const Stage stage = stage_of(name, effort);
-    const double likely = std::min(static_cast<double>(stage.effort),
-                                   stage.seconds.value_or(1e9) * evaluations_in_a_second);
-    return campaign_.evolve(
-        stage, [&] { return make_annealer(*board_, from, aims, campaign_.max_moves(), likely); });
-  }
-
-  Seats pack() {
-    const double least = lower_bound_of(*board_, needs_).cost;
-    Stage stage = stage_of("fewer nodes", to_pack);
-    if (!options_.stop.seconds && !options_.stop.evaluations) {
-      stage.patience = stage.effort / 5;
-    }
-    const Seats packed = campaign_.evolve(
-        stage, [&] { return make_packer(*board_, start_, needs_, least, campaign_.max_moves()); });
-    // Pods go home where they can, and those that cannot keep away from their like.
-    return anneal("fewer moves", to_tidy, packed, compactly({.crowding = 0.1 * move_cost()}));
-  }
-
   /// Pods whose moves can be put in no order are held where they are, and it searches again.
   template <class Search>
   Plan plan_of(Goal goal, const std::string& title, Search search) {
     std::optional<Plan> best;
     for (int round = 1;; ++round) {
       const Seats seats = search();
-      const Route route = route_to(cluster_, board_->assignment_of(seats), options_.max_moves);
+      const Route route =
+          route_to(cluster_, search_.board().assignment_of(seats), options_.max_moves);
       if (Plan plan = checked(goal, title, route); !best || gain_of(goal, *best, plan) >= 0) {
         best = std::move(plan);
       }
-      if (route.stuck.empty() || round == max_searches || campaign_.run.must_halt() ||
-          !hold(route.stuck)) {
+      if (route.stuck.empty() || round == max_searches || search_.must_halt() ||
+          !search_.hold(route.stuck)) {
         return std::move(*best);
       }
     }
-  }
-
-  bool hold(const std::vector<int>& groups) {
-    const Board::Terms before = terms_;
-    terms_.stuck.insert(terms_.stuck.end(), groups.begin(), groups.end());
-    if (prepare()) {
-      return true;
-    }
-    terms_ = before;
-    prepare();
-    return false;
   }
 
   [[nodiscard]] Plan checked(Goal goal, const std::string& title, const Route& route) const {
@@ -208,7 +98,7 @@ class Planner {
       plan.drain = unused_nodes(cluster_, plan.nodes);
     }
     // A cluster that is still in trouble keeps the spare nodes that it has today.
-    if (!terms_.excused.empty() || !plan.unplaced.empty() ||
+    if (!search_.terms().excused.empty() || !plan.unplaced.empty() ||
         !stranded_on(cluster_, plan.nodes).empty()) {
       const std::vector<int> spare = unused_nodes(cluster_, today(cluster_));
       const bool running = spare.size() < cluster_.nodes.size();
@@ -225,8 +115,8 @@ class Planner {
     std::size_t held = 0;
     const Plan compact =
         plan_of(Goal::nodes, cluster_.priced ? "lowest cost" : "fewest nodes", [&] {
-          held = terms_.stuck.size();
-          return packed = pack();
+          held = search_.terms().stuck.size();
+          return packed = search_.pack();
         });
     const double gain = gain_of(Goal::nodes, stay, compact);
     // Where pods must be started or moved anyway, it has at least chosen their nodes with more
@@ -239,13 +129,12 @@ class Planner {
     }
     const std::string title =
         pays ? result_.plans.front().title + ", local traffic" : "local traffic";
-    // It may be recommended, so it does not buy its traffic by putting all replicas in one place.
     Plan local = plan_of(Goal::nodes, title, [&] {
-      if (pays && std::exchange(held, terms_.stuck.size()) != terms_.stuck.size()) {
-        packed = pack();
+      if (pays &&
+          std::exchange(held, search_.terms().stuck.size()) != search_.terms().stuck.size()) {
+        packed = search_.pack();
       }
-      return anneal("traffic", to_localise, pays ? packed : start_,
-                    compactly({.traffic = 1, .crowding = 1}));
+      return search_.localise_within(pays ? packed : search_.start());
     });
     const Plan& first = result_.plans.front();
     if (local.figures.cost <= first.figures.cost &&
@@ -283,7 +172,9 @@ class Planner {
 
   /// Any gain is worth having if it takes no more moves.
   [[nodiscard]] double least_gain(const Plan& before, const Plan& after) const {
-    return std::max(1e-9, after.moves > before.moves ? options_.min_gain - 1e-12 : 0);
+    const int more = after.moves - before.moves;
+    const double least = std::max(options_.min_gain, more * result_.least_move_gain);
+    return std::max(1e-9, more > 0 ? least - 1e-12 : 0);
   }
 
   /// It must gain on doing nothing, and differ from the plans so far.
@@ -301,13 +192,7 @@ class Planner {
 
   const Cluster& cluster_;
   const PlaceOptions& options_;
-  Campaign campaign_;
-  Board::Terms terms_;
-  std::unique_ptr<Board> board_;
-  Seats start_;
-  std::vector<Need> needs_;
-  double shares_left_ = 0;
-  std::optional<StopReason> limited_by_;
+  Searcher search_;
   PlaceResult result_;
 };
 

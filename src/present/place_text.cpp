@@ -279,8 +279,9 @@ report::Account account_of(const ClusterOutcome& outcome) {
         count_of(surges, "step")));
   }
   if (outcome.running()) {
-    notes.push_back(
-        fmt::format("A plan moves pods only for a gain of {:g}% or more.", 100 * request.min_gain));
+    notes.push_back(fmt::format(
+        "A plan moves pods only for a gain of {:g}% or more, and {:.2g}% for each move.",
+        100 * request.min_gain, 100 * result.least_move_gain));
   }
   notes.insert(notes.end(), result.notes.begin(), result.notes.end());
   return finished(std::move(account), result, request.seed);

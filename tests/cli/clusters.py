@@ -25,6 +25,7 @@ GROUPS = {
     "batch/v1": ["Job", "CronJob"],
     "policy/v1": ["PodDisruptionBudget"],
     "node.k8s.io/v1": ["RuntimeClass"],
+    "scheduling.k8s.io/v1": ["PriorityClass"],
     "storage.k8s.io/v1": ["StorageClass", "CSINode"],
 }
 

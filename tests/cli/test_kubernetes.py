@@ -26,6 +26,7 @@ from conftest import answer, run
 from placing import demo, demo_nodes, referee, write
 
 MI = 2**20
+NOT_READY = {"conditions": [{"type": "Ready", "status": "Unknown"}]}
 
 
 def app(name="web", replicas=1, cpu="100m", kind="Deployment", space="default", **spec):
@@ -302,7 +303,49 @@ def test_what_stays_where_it_is(desk):
 def test_priority_and_quotas_are_reported(desk):
     objects = [node("a"), app(priorityClassName="high"), thing("ResourceQuota", "q")]
     notes = " ".join(desk.place(objects)["notes"])
-    assert "Priority and preemption" in notes and "ResourceQuota" in notes
+    assert "Preemption is not modelled" in notes and "ResourceQuota" in notes
+
+
+@pytest.mark.parametrize(
+    ("spec", "pinned"),
+    [
+        ({"priority": 5}, True),
+        ({"priorityClassName": "unknown"}, True),
+        ({"priorityClassName": "low"}, False),
+        ({"priority": 5, "preemptionPolicy": "Never"}, False),
+    ],
+)
+def test_a_pod_that_could_preempt_is_pinned(desk, spec, pinned):
+    pods = [*running(app(**spec), "a", "b"), *running(app("other"), "a")]
+    result = desk.place([*zoned(), thing("PriorityClass", "low", value=-5), *pods])
+    assert result["plans"][0]["nodes_used"] == (2 if pinned else 1)
+    notes = [note for note in result["notes"] if "priority" in note]
+    assert [("pinned" in note, note.endswith(": default/web.")) for note in notes] == [
+        (pinned, True)
+    ]
+
+
+@pytest.mark.parametrize(("first", "second"), [("web", "db"), ("db", "web")])
+def test_the_higher_priority_gets_the_last_place(desk, first, second):
+    result = desk.place([node("a"), app(first, cpu=3, priority=9), app(second, 2, cpu=2)], code=1)
+    assert [(u["workload"], u["pods"]) for u in result["unplaced"]] == [(f"default/{second}", 2)]
+
+
+@pytest.mark.parametrize(("used", "moves"), [("2", 1), ("3", 0)])
+def test_an_exceeded_quota_pins(desk, used, moves):
+    quota = thing("ResourceQuota", "q", status={"hard": {"pods": "2"}, "used": {"pods": used}})
+    assert desk.plan([*zoned(), quota, *running(app(), "a", "b")])["moves"] == moves
+
+
+def test_pods_on_a_dead_node_need_room_elsewhere(desk):
+    nodes = [node(name) for name in "abc"]
+    nodes[0]["status"] |= NOT_READY
+    plan = desk.plan([*nodes, *running(app(cpu=3), "a", "b")])
+    assert [(step["from"], step["to"]) for step in plan["steps"]] == [(None, "c")]
+    assert plan["drain"] == ["a"]
+    assert desk.place([*nodes, *running(app(cpu=3), *"abc")], code=1)["unplaced"][0]["pods"] == 1
+    result = desk.place([*nodes, *running(app(kind="StatefulSet"), "a")])
+    assert not result["plans"][0]["steps"] and "node is not ready" in " ".join(result["notes"])
 
 
 def test_pods_without_requests_are_not_free(desk):
@@ -483,7 +526,7 @@ def test_kubectl_files_keep_names_as_text(desk):
     plan = desk.folder / "out/plan-1"
     (patch,) = plan.glob("patches/*")
     affinity = json.loads(patch.read_text())["spec"]["template"]["spec"]["affinity"]
-    kept, added = affinity["nodeAffinity"][preferred]
+    kept, added, _ = affinity["nodeAffinity"][preferred]
     assert kept == preference and added["preference"]["matchFields"][0]["values"] == [odd]
     desk.file('#!/bin/sh\nprintf "%s\\0" "$@" >> "$LOG"\n', "kubectl").chmod(0o755)
     variables = {"PATH": f"{desk.folder}:{os.environ['PATH']}", "LOG": desk.folder / "log"}
@@ -491,6 +534,23 @@ def test_kubectl_files_keep_names_as_text(desk):
         subprocess.run([plan / script], env=variables, cwd=desk.folder, capture_output=True)
     assert {odd, f"Deployment/{odd}"} <= set((desk.folder / "log").read_text().split("\0"))
     assert not list(desk.folder.rglob("pwned"))
+
+
+def test_patches_follow_the_counts_and_wait_for_their_room(desk):
+    soft = {"key": "spot", "effect": "PreferNoSchedule"}
+    nodes = [node("a", 3, taints=[soft]), node("b", 3, labels={"disk": "ssd"}), node("c", 2)]
+    own = {"key": "own", "operator": "Exists"}
+    web = running(app(cpu=1, tolerations=[own]), *"aabb")
+    db = running(app("db", cpu=2, nodeSelector={"disk": "ssd"}), "c")
+    desk.plan([*nodes, *web, *db], "--kubectl", out := desk.folder / "out")
+    first, second = (json.loads(path.read_text()) for path in sorted(out.glob("plan-1/patches/*")))
+    assert [patch["metadata"]["name"] for patch in (first, second)] == ["web", "db"]
+    spec = first["spec"]["template"]["spec"]
+    assert spec["tolerations"] == [own, soft | {"operator": "Exists"}]
+    (terms,) = spec["affinity"]["nodeAffinity"].values()
+    weights = {t["preference"]["matchFields"][0]["values"][0]: t["weight"] for t in terms}
+    assert weights["a"] > weights["b"] > weights["c"]
+    assert (out / "plan-1/drain.txt").read_text() == "c\n"
 
 
 def test_kubectl_files_replace_only_their_own(desk):

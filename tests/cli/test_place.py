@@ -177,6 +177,17 @@ def test_nothing_moves_for_less_than_the_least_gain(dump):
     assert "gain of 11% or more" in run("place", path, "--min-gain", 0.11).stdout
 
 
+@pytest.mark.parametrize(("slight", "moves"), [(1, 1), (100, 2)])
+def test_no_move_rides_along_for_less_than_its_share(dump, tmp_path, slight, moves):
+    pods = [item for name in "abcd" for item in running(name, 2, name)]
+    (traffic := tmp_path / "t").write_text(f"from,to,traffic\na,b,1000\nc,d,{slight}\n")
+    stays = [item for name in "abcd" for item in running(f"big-{name}", 5, name)]
+    path = dump(*(node(name, 9) for name in "abcd"), *pods, *stays)
+    options = path, "--traffic", traffic, "--goal=traffic", "--min-gain=0.08"
+    assert place(*options)["plans"][0]["moves"] == moves
+    assert "and 1% for each move" in run("place", *options).stdout
+
+
 def test_a_node_that_cannot_have_its_headroom_does_not_spoil_the_others(dump):
     path = dump(*map(node, "abcd"), *running("huge", 3.5, "a"), *running("web", 2, "b", "b"))
     result = place(path, "--goal=nodes", "--headroom=0.25")

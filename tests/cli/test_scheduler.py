@@ -240,15 +240,43 @@ def bring_up(plane, cluster):
     wait_for(lambda: len(plane.pods("status.phase%3DRunning")) == count, 8, 0.2)
 
 
-def carry_out(plane, tmp_path, cluster, script, *options):
-    """Today's figures, the first plan, and the figures that the script leaves."""
+def script(name, patience):
+    def apply(plane, folder):
+        done = plane.run(folder / name, PATIENCE=str(patience))
+        (folder / "log").write_text(done.stdout + done.stderr)
+        assert done.returncode == 0, done.stdout + done.stderr
+        nodes = plane.call("GET", "/api/v1/nodes")["items"]
+        assert "skerry/" not in json.dumps([node["spec"] for node in nodes])
+
+    return apply
+
+
+def running_pods(plane):
+    pods = plane.pods("status.phase%3DRunning")
+    return Counter(pod["metadata"].get("labels", {}).get("app") for pod in pods)
+
+
+def by_hand(plane, folder):
+    """As in the manual. While replicas then have no node, drained ones are given back."""
+    before = running_pods(plane)
+    for patch in sorted(folder.glob("patches/*.json")):
+        done = plane.run("kubectl", "patch", "-f", patch, "--type=merge", "--patch-file", patch)
+        assert done.returncode == 0, done.stderr
+        plane.run("kubectl", "rollout", "status", "-f", patch, "--timeout=3s")
+    nodes = (folder / "drain.txt").read_text().split()
+    plane.run("kubectl", "drain", "--ignore-daemonsets", "--timeout=12s", *nodes)
+    for name in nodes:
+        if not wait_for(lambda: running_pods(plane) >= before, 3, 0.2):
+            plane.run("kubectl", "uncordon", name)
+    assert wait_for(lambda: running_pods(plane) >= before, 10, 0.2)
+
+
+def carry_out(plane, tmp_path, cluster, apply, *options):
+    """Today's figures, the first plan, and the result for what applying it leaves."""
     bring_up(plane, cluster)
     options = ["--traffic", cluster.write_traffic(tmp_path / "traffic.csv"), *options]
     before = place(dump(plane, tmp_path / "before.yaml"), "--kubectl", tmp_path / "out", *options)
-    patience = "20" if script == "move.sh" else "2"
-    done = plane.run(tmp_path / "out/plan-1" / script, PATIENCE=patience)
-    (tmp_path / "log").write_text(done.stdout + done.stderr)
-    assert done.returncode == 0, done.stdout + done.stderr
+    apply(plane, tmp_path / "out/plan-1")
     after = place(dump(plane, tmp_path / "after.yaml"), "--max-moves", 0, *options)
     return before["today"], before["plans"][0], after
 
@@ -261,34 +289,31 @@ class TestScripts:
         rows = [f"{s.name},{len(s.nodes) + (-1) ** i},1,1,9\n" for i, s in enumerate(plain[:2])]
         loads = tmp_path / "loads.csv"
         loads.write_text("workload,load,per_replica,min,max\n" + "".join(rows))
-        _, plan, after = carry_out(managed, tmp_path, cluster, "move.sh", "--loads", loads)
+        move = script("move.sh", 20)
+        _, plan, after = carry_out(managed, tmp_path, cluster, move, "--loads", loads)
         assert plan["drain"] and after["plans"][0]["placement"] == plan["placement"]
-        nodes = managed.call("GET", "/api/v1/nodes")["items"]
-        assert "skerry/hold" not in json.dumps([node["spec"] for node in nodes])
 
-    def test_patches_and_drains_save_the_nodes(self, managed, tmp_path):
+    @pytest.mark.parametrize("apply", [script("roll.sh", 8), by_hand], ids=["script", "hand"])
+    def test_patches_and_drains_save_the_nodes(self, managed, tmp_path, apply):
         total = Counter()
         first, count = map(int, os.environ.get("SKERRY_CLUSTERS", "0 4").split())
         for seed in range(first, first + count):
-            cluster = Cluster(10, seed, pods=45, rules=["simple", "all"][seed % 2], fill=0.45)
+            size, pods, fill = [(10, 45, 0.45), (14, 90, 0.6)][seed // 2 % 2]
+            cluster = Cluster(size, seed, pods=pods, rules=["simple", "all"][seed % 2], fill=fill)
             (folder := tmp_path / str(seed)).mkdir()
-            today, plan, after = carry_out(managed, folder, cluster, "roll.sh")
+            today, plan, after = carry_out(managed, folder, cluster, apply)
             waiting = len(managed.pods("spec.nodeName%3D"))
             for key, sign in [("nodes_used", -1), ("node_traffic", 1)]:
                 total[key, "promised"] += sign * (plan[key] - today[key])
                 total[key, "arrived"] += sign * (after["today"][key] - today[key])
-            print(
-                seed,
-                today["nodes_used"],
-                plan["nodes_used"],
-                after["today"]["nodes_used"],
-                waiting,
-                total,
-            )
-            assert waiting <= sum(each["pods"] for each in plan["unplaced"])
+            used = [each["nodes_used"] for each in (today, plan, after["today"])]
+            print(seed, *used, waiting, *(round(value, 2) for value in total.values()))
+            # By hand, a rollout may still wait to replace a pod that runs where it should.
+            assert apply is by_hand or waiting <= sum(each["pods"] for each in plan["unplaced"])
         assert total["nodes_used", "arrived"] >= 0.9 * total["nodes_used", "promised"] > 0
 
-    def test_a_lone_replica_under_a_budget_is_replaced_first(self, managed, tmp_path):
+    @pytest.mark.parametrize("name", ["move.sh", "roll.sh"])
+    def test_a_lone_replica_under_a_budget_is_replaced_first(self, managed, tmp_path, name):
         managed.clear()
         anchor = rules.app("anchor", nodeSelector={HOST: "b"})
         for item in [rules.node("a"), rules.app(), budget("web", minAvailable=1), anchor]:
@@ -298,6 +323,25 @@ class TestScripts:
         assert wait_for(lambda: len(managed.pods("status.phase%3DRunning")) == 2)
         result = place(dump(managed, tmp_path / "before.yaml"), "--kubectl", tmp_path / "out")
         assert [step["surge"] for step in result["plans"][0]["steps"]] == [True]
-        done = managed.run(tmp_path / "out/plan-1/move.sh", PATIENCE="20")
-        assert done.returncode == 0, done.stdout + done.stderr
+        script(name, 20)(managed, tmp_path / "out/plan-1")
         assert wait_for(lambda: [p["spec"].get("nodeName") for p in managed.pods()] == ["b", "b"])
+
+    @pytest.mark.parametrize("name", ["move.sh", "roll.sh"])
+    def test_pods_leave_a_dead_node(self, managed, tmp_path, name):
+        managed.clear()
+        for item in [rules.node("a"), rules.app(replicas=2)]:
+            managed.create(item)
+        assert wait_for(lambda: len(managed.pods("status.phase%3DRunning")) == 2)
+        managed.create(rules.node("b"))
+        taint = {"key": "node.kubernetes.io/unreachable", "effect": "NoSchedule"}
+        managed.call("PATCH", "/api/v1/nodes/a", {"spec": {"taints": [taint]}})
+        managed.call("PATCH", "/api/v1/nodes/a/status", {"status": rules.NOT_READY})
+        for pod in managed.pods():  # With no kubelet to confirm it, they never finish stopping.
+            managed.call("PATCH", path_of(pod), {"metadata": {"finalizers": ["test.local/dead"]}})
+        place(dump(managed, tmp_path / "before.yaml"), "--kubectl", tmp_path / "out")
+        try:
+            script(name, 20)(managed, tmp_path / "out/plan-1")
+            assert len(managed.pods("spec.nodeName%3Db")) == 2
+        finally:
+            for pod in managed.pods("spec.nodeName%3Da"):
+                managed.call("PATCH", path_of(pod), {"metadata": {"finalizers": None}})
