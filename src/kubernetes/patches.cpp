@@ -55,14 +55,14 @@ class Queue {
   /// Where all wait for each other, the smallest go first, as they find room most easily later.
   std::vector<int> in_order(std::vector<int> left) {
     constexpr std::size_t least_part = 50;  // Of those left, in each pass, so that passes are few.
-    std::ranges::stable_sort(left, {}, [&](int w) { return -size_of(w); });
+    std::ranges::sort(left, {}, [&](int w) { return std::pair(-size_of(w), w); });
     for (const int w : left) {
       waiting_[w] = 1;
     }
     std::vector<int> order;
     while (!left.empty()) {
       const std::size_t enough = order.size() + 1 + left.size() / least_part;
-      const auto roll_if = [&](auto each, auto end, bool all, auto may) {
+      const auto roll_if = [&](auto each, const auto& end, bool all, auto may) {
         for (; each != end && (all || order.size() < enough); ++each) {
           if (waiting_[*each] != 0 && may(*each)) {
             roll(order.emplace_back(*each));

@@ -203,12 +203,20 @@ has_pods() {
 
 # replace NAMESPACE WORKLOAD SELECTOR: the pod $old, with one that starts first.
 replace() {
-  resize "$1" "$2" 1
+  resize "$1" "$2" 1 || return
   if soon has_pods "$@" && [ -z "$stuck" ]; then
     kubectl annotate --overwrite -n "$1" "pod/$old" controller.kubernetes.io/pod-deletion-cost=-1000
   fi
-  resize "$1" "$2" -1
-  soon has_pods "$@" || stuck=$old
+  resize "$1" "$2" -1 || fail "$2 is left with one replica too many."
+}
+
+# stop NAMESPACE WORKLOAD SELECTOR SEATS WAY: the pod $old. The way "surge" is for a tight budget.
+stop() {
+  if [ "$5" = surge ]; then
+    try_eviction "$1" 2>/dev/null || replace "$@"
+  else
+    briefly try_eviction "$1"
+  fi
 }
 
 # tidy NAMESPACE WORKLOAD SELECTOR SEATS WAY: restarts the pods beyond the plan's, until one finds no
@@ -223,9 +231,7 @@ tidy() {
     old=${stray%/*} room=$(compare "$4" room)
     printf '%s is on %s, off the plan.\n' "$old" "${stray#*/}"
     taint "$later-" $room
-    if [ "$5" = surge ]; then
-      replace "$@"
-    elif briefly try_eviction "$1"; then
+    if stop "$@"; then
       soon has_pods "$@" || stuck=$old
     else
       stuck=$old

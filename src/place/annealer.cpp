@@ -203,14 +203,17 @@ Seats without_idle_moves(const Board& board, const Seats& seats, const Aims& aim
         }
       }
       for (int pod = board.first_pod[g]; pod < board.first_pod[g + 1]; ++pod) {
-        const int seat = layout.seats()[pod];
-        for (const int node : left) {
-          if (gained[seat] > 0 && gained[node] < 0 && layout.fits(pod, node) &&
-              went_back(pod, node)) {
-            --gained[seat];
-            ++gained[node];
-            changed = true;
-            break;
+        int& here = gained[layout.seats()[pod]];
+        if (here <= 0) {
+          continue;
+        }
+        const auto node = std::ranges::find_if(
+            left, [&](int n) { return layout.fits(pod, n) && went_back(pod, n); });
+        if (node != left.end()) {
+          --here;
+          changed = true;
+          if (++gained[*node] == 0) {
+            left.erase(node);
           }
         }
       }
