@@ -133,8 +133,9 @@ start() {
 inline constexpr std::string_view roll_intro = R"sh(#!/bin/sh
 # Applies the plan's patches, and drains the nodes that it frees. A patch makes a workload prefer its
 # planned nodes, and RESTARTS ALL OF ITS PODS. The scheduler is left free, so some may land elsewhere.
-# Those are restarted again, while all nodes but their own have the soft taint skerry/later. The
-# taints go when the script ends, for any reason.
+# Those are restarted again, while all nodes but their own have the soft taint skerry/later. A node
+# that they will not leave is shut for a while by skerry/leave. The taints go when the script ends,
+# for any reason.
 )sh";
 
 inline constexpr std::string_view roll = R"sh(
@@ -225,7 +226,9 @@ tidy() {
   pods=$(pods_of "$@")
   strays=$(compare "$4" strays)
   [ -n "$strays" ] || return 0
-  [ "$5" != together ] || taint skerry/leave:NoSchedule $(printf '%s\n' "$strays" | sed 's,.*/,,' | sort -u)
+  if $firmly || [ "$5" = together ]; then
+    taint skerry/leave:NoSchedule $(printf '%s\n' "$strays" | sed 's,.*/,,' | sort -u)
+  fi
   for stray in $strays; do
     strayed=$((strayed + 1))
     old=${stray%/*} room=$(compare "$4" room)
@@ -239,7 +242,7 @@ tidy() {
     taint "$later" $room
     [ -z "$stuck" ] || [ "$5" = together ] || break
   done
-  [ "$5" != together ] || untaint leave
+  $firmly || [ "$5" != together ] || untaint leave
 }
 
 # schedule cordon|uncordon NODE...
@@ -256,6 +259,8 @@ few_wait() {
 
 # finish NODE...: strays leave the nodes that stay, for their own or else for these. That makes room
 # for all that are on these, which go next. Rules of order can undo some of it, so it is repeated.
+# Pods that hold each other's room would only come back, so from then on their nodes are shut until
+# all have left.
 finish() {
   set -f
   # Only what is open now may be opened again.
@@ -265,11 +270,15 @@ finish() {
   trap 'exit 130' HUP INT TERM
   kubectl taint nodes --all --overwrite "$later" >/dev/null
   taint "$later-" "$@"
-  for _ in 1 2 3 4; do
+  for firmly in false true true true; do
     spared=$*
     tidy_all
+    if $firmly; then
+      untaint leave
+      briefly few_wait || true
+    fi
     schedule cordon "$@"
-    strayed=0 spared=
+    strayed=0 spared= firmly=false
     tidy_all
     [ "$strayed" != 0 ] || ! few_wait || break
     schedule uncordon $open

@@ -346,3 +346,16 @@ class TestScripts:
         finally:
             for pod in managed.pods("spec.nodeName%3Da"):
                 managed.call("PATCH", path_of(pod), {"metadata": {"finalizers": None}})
+
+    def test_pods_trade_places_with_no_room_to_spare(self, managed, tmp_path):
+        managed.clear()
+        for count, name in enumerate("ab", 1):
+            managed.create(rules.node(name))
+            managed.create(rules.app(f"on-{name}", nodeSelector={HOST: name}))
+            managed.create(rules.app(f"from-{name}", cpu=3))
+            assert wait_for(lambda count=count: running_pods(managed).total() == 2 * count)
+        (traffic := tmp_path / "t").write_text("from,to,traffic\nfrom-a,on-b,1\nfrom-b,on-a,1\n")
+        options = "--traffic", traffic, "--goal=traffic"
+        place(dump(managed, tmp_path / "before.yaml"), "--kubectl", tmp_path / "out", *options)
+        script("roll.sh", 20)(managed, tmp_path / "out/plan-1")
+        assert place(dump(managed, tmp_path / "after.yaml"), *options)["today"]["node_traffic"] == 1
