@@ -10,6 +10,7 @@ nanobind_add_module(_core BACKEND_MODULE nanobind_backend STABLE_ABI_VERSION 3.1
 target_compile_definitions(_core PRIVATE SKERRY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE skerry_present)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
+skerry_precompile(_core <nanobind/nanobind.h>)
 
 if(SKBUILD)
   include(../cmake/Wheel.cmake)

@@ -8,7 +8,7 @@ case "$1" in
     libgmp-dev nlohmann-json3-dev robin-map-dev libopenmpi-dev openmpi-bin libsimdjson-dev
     libyaml-dev" ;;
   python) packages="python3 python3-dev python3-venv" ;;
-  lint) packages="clang-19 clang-format-19 clang-tidy-22" ;;
+  lint) packages="clang-19 clang-22 clang-format-19 clang-tidy-22 clang-tools-22" ;;
   *) echo "usage: $0 build|python|lint" >&2; exit 2 ;;
 esac
 

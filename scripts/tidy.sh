@@ -3,7 +3,8 @@
 # Version 22 is the first that passes over system headers, which makes it three times as fast.
 set -eu
 
-nice run-clang-tidy-22 -quiet -p build -j "$(nproc)" "$@" "^$PWD/(bench|examples|python|src|tests)/.*\.cpp$" \
+nice python3 scripts/tidy_database.py
+nice run-clang-tidy-22 -quiet -p build/tidy -j "$(nproc)" "$@" "^$PWD/(bench|examples|python|src|tests)/.*\.cpp$" \
   >build/clang-tidy.log 2>&1 || {
   grep -v -e 'warnings\? generated' -e '^\[' -e '^$' build/clang-tidy.log
   exit 1

@@ -21,7 +21,7 @@ file(GLOB sources CONFIGURE_DEPENDS
      kubernetes/*.cpp nash/*.cpp optimize/*.cpp place/*.cpp place/services/*.cpp proof/*.cpp
      sweep/*.cpp)
 file(GLOB finite_sources CONFIGURE_DEPENDS finite/*.cpp)
-set_source_files_properties(finite/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(finite/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 add_library(skerry STATIC ${sources} ${finite_sources} embedded_headers.cpp)
 add_library(skerry::skerry ALIAS skerry)
 target_compile_features(skerry PUBLIC cxx_std_20)
@@ -32,6 +32,7 @@ target_include_directories(skerry PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
                                          $<INSTALL_INTERFACE:include>)
 target_link_libraries(skerry PRIVATE $<BUILD_INTERFACE:skerry_internal> fmt::fmt TBB::tbb
                                      skerry::gmp simdjson::simdjson skerry::yaml ${CMAKE_DL_LIBS})
+skerry_precompile(skerry <Eigen/Core>)
 
 file(GLOB lane_sources CONFIGURE_DEPENDS cpu/lanes/*.cpp)
 function(skerry_add_isa isa)
@@ -53,12 +54,14 @@ endif()
 file(GLOB present_sources CONFIGURE_DEPENDS present/*.cpp report/*.cpp)
 add_library(skerry_present STATIC ${present_sources})
 target_link_libraries(skerry_present PUBLIC skerry skerry_internal)
+skerry_precompile(skerry_present <nlohmann/json.hpp>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp ranks/*.cpp)
 add_executable(skerry_cli ${cli_sources})
 set_target_properties(skerry_cli PROPERTIES OUTPUT_NAME skerry)
 target_compile_definitions(skerry_cli PRIVATE SKERRY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skerry_cli PRIVATE skerry_present CLI11::CLI11)
+skerry_precompile(skerry_cli)
 if(NOT SKBUILD)
   add_subdirectory(mpi)
 endif()
