@@ -88,7 +88,8 @@ def main() -> None:
     for source in sources:
         groups[source.flags, frozenset(includes[source.output].intersection(HEAVY))].append(source)
 
-    precompiled, jobs = {}, []
+    precompiled: dict[Source, str] = {}
+    jobs = []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for number, members in enumerate(groups.values()):
             if len(members) >= FEWEST_SOURCES:
