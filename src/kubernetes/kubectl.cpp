@@ -40,10 +40,8 @@ class Scribe {
       const std::string file = file_for(files.size() + 1, patches.size(), workload);
       files[file] = json;
       rollouts += fmt::format("patch {} {}\n", address_of(workload), file);
-      const bool surges = workload.kind == "Deployment";
-      if (restarts && (surges || workload.kind == "StatefulSet")) {
-        rollouts +=
-            fmt::format("follow {} {}\n", pods_of(workload), surges ? seats_[w].replicas : 0);
+      if (restarts && (workload.kind == "Deployment" || workload.kind == "StatefulSet")) {
+        rollouts += fmt::format("follow {}\n", pods_of(workload));
       }
     }
     int unplaced = 0;

@@ -162,16 +162,35 @@ has_ended() {
     esac
 }
 
-is_unstuck() { ! pods_of "$@" | grep -qFx -e "$stuck -"; }
+# old_set NAMESPACE WORKLOAD SELECTOR: a ReplicaSet that its rollout has yet to empty, if any.
+old_set() {
+  kubectl get replicasets -n "$1" --selector="$3" -o 'jsonpath={range .items[?(@.spec.replicas>0)]}
+{.metadata.annotations.deployment\.kubernetes\.io/revision} {.metadata.name} {.metadata.ownerReferences[0].name}{end}' |
+    sort -n | NAME=${2#*/} awk '$3 == ENVIRON["NAME"] { sets[++n] = $2 }
+      END { if (n > 1) print "ReplicaSet/" sets[1] }'
+}
 
-# follow NAMESPACE WORKLOAD SELECTOR EVICTIONS: waits for a rollout. Where a new pod finds no room
-# beside the old ones, the oldest is evicted, if its budget allows and for as long as that helps.
+seated() { grep -c ' [^-?!]' || true; }
+is_whole() { [ "$(pods_of "$@" | seated)" -ge "$whole" ]; }
+
+# follow NAMESPACE WORKLOAD SELECTOR: waits for a rollout. Where a new pod finds no room beside the
+# old ones, one of those is evicted, if its budget allows and for as long as that helps. Its
+# ReplicaSet shrinks too, or that would race for the room.
 follow() {
-  left=$4
-  while soon has_ended "$@" && [ -n "$stuck" ] && [ "$left" -gt 0 ]; do
-    left=$((left - 1))
-    old=$(printf '%s\n' "$pods" | awk '$2 !~ /^[-?!]$/ { print $1; exit }')
-    [ -n "$old" ] && try_eviction "$1" && soon is_unstuck "$@" || break
+  while soon has_ended "$@" && [ -n "$stuck" ] && [ "${2%%/*}" = Deployment ]; do
+    set=$(old_set "$@") whole=$(printf '%s\n' "$pods" | seated)
+    [ -n "$set" ] || break
+    size=$(kubectl get -n "$1" -o 'jsonpath={.spec.replicas}' -- "$set")
+    old=$(pods_of "$1" "$set" "$3" | awk '$2 ~ /^[-?]$/ { waits = 1 } first == "" { first = $1 }
+      END { if (!waits) print first }')
+    [ -z "$old" ] || briefly try_eviction "$1" || break
+    # Its Deployment may have done this already.
+    kubectl scale -n "$1" --current-replicas="$size" --replicas=$((size - 1)) -- "$set" 2>/dev/null ||
+      [ -n "$old" ] || break
+    if ! soon is_whole "$@"; then
+      kubectl scale -n "$1" --replicas="$size" -- "$set"
+      break
+    fi
   done
 }
 
@@ -224,6 +243,9 @@ stop() {
 # room. SEATS are nodes, each with a count. Pods that must stay "together" leave their node as one.
 tidy() {
   pods=$(pods_of "$@")
+  if printf '%s\n' "$pods" | grep -q ' -$'; then
+    follow "$@"
+  fi
   strays=$(compare "$4" strays)
   [ -n "$strays" ] || return 0
   if $firmly || [ "$5" = together ]; then
@@ -276,9 +298,11 @@ finish() {
     if $firmly; then
       untaint leave
       briefly few_wait || true
+      firmly=false
+      tidy_all
     fi
     schedule cordon "$@"
-    strayed=0 spared= firmly=false
+    strayed=0 spared=
     tidy_all
     [ "$strayed" != 0 ] || ! few_wait || break
     schedule uncordon $open

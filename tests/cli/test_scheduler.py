@@ -244,6 +244,7 @@ def script(name, patience):
     def apply(plane, folder):
         done = plane.run(folder / name, PATIENCE=str(patience))
         (folder / "log").write_text(done.stdout + done.stderr)
+        dump(plane, folder / "left.yaml")
         assert done.returncode == 0, done.stdout + done.stderr
         nodes = plane.call("GET", "/api/v1/nodes")["items"]
         assert "skerry/" not in json.dumps([node["spec"] for node in nodes])
