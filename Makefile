@@ -32,6 +32,7 @@ wheel: python
 	scripts/wheel.sh build/dist
 
 python: configure build/venv/ready
+	scripts/setup.sh llvm
 	cmake --preset default -DSKERRY_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python"
 
 configure:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs whichever Debian or Ubuntu packages are missing for: build, python or lint.
+# Installs whichever Debian or Ubuntu packages are missing for: build, llvm, python or lint.
 set -eu
 
 case "$1" in
@@ -7,9 +7,10 @@ case "$1" in
     libgtest-dev librandom123-dev libtbb-dev libtomlplusplus-dev libxbyak-dev libxxhash-dev
     libgmp-dev nlohmann-json3-dev robin-map-dev libopenmpi-dev openmpi-bin libsimdjson-dev
     libyaml-dev" ;;
+  llvm) packages="clang-19 llvm-19-dev" ;;
   python) packages="python3 python3-dev python3-venv" ;;
   lint) packages="clang-19 clang-22 clang-format-19 clang-tidy-22 clang-tools-22" ;;
-  *) echo "usage: $0 build|python|lint" >&2; exit 2 ;;
+  *) echo "usage: $0 build|llvm|python|lint" >&2; exit 2 ;;
 esac
 
 if ! command -v apt-get >/dev/null; then

@@ -19,7 +19,7 @@ set_source_files_properties(embedded_headers.cpp PROPERTIES COMPILE_OPTIONS -Wno
 file(GLOB sources CONFIGURE_DEPENDS
      algorithms/*.cpp cpu/*.cpp cuda/*.cpp engine/*.cpp formula/*.cpp fronts/*.cpp io/*.cpp
      kubernetes/*.cpp nash/*.cpp optimize/*.cpp place/*.cpp place/services/*.cpp proof/*.cpp
-     sweep/*.cpp)
+     shrink/*.cpp sweep/*.cpp)
 file(GLOB finite_sources CONFIGURE_DEPENDS finite/*.cpp)
 set_source_files_properties(finite/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 add_library(skerry STATIC ${sources} ${finite_sources} embedded_headers.cpp)
@@ -64,4 +64,5 @@ target_link_libraries(skerry_cli PRIVATE skerry_present CLI11::CLI11)
 skerry_precompile(skerry_cli)
 if(NOT SKBUILD)
   add_subdirectory(mpi)
+  add_subdirectory(shrink/llvm)
 endif()

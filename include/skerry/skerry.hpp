@@ -8,4 +8,5 @@
 #include "optimize.hpp"  // IWYU pragma: export
 #include "place.hpp"     // IWYU pragma: export
 #include "services.hpp"  // IWYU pragma: export
+#include "shrink.hpp"    // IWYU pragma: export
 #include "sweep.hpp"     // IWYU pragma: export

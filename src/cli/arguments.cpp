@@ -1,5 +1,7 @@
 #include "cli/arguments.hpp"
 
+#include <span>
+
 #include "cli/section.hpp"
 #include "io/numbers.hpp"
 #include "io/suggest.hpp"
@@ -179,6 +181,66 @@ CLI::App* add_place(CLI::App& app, PlaceCommand& command) {
   return place;
 }
 
+CLI::App* add_shrink(CLI::App& app, ShrinkCommand& command) {
+  using Objective = ShrinkOptions::Objective;
+  using Method = ShrinkOptions::Method;
+  CLI::App* shrink = app.add_subcommand("shrink", "Compile to fewer bytes than clang -Oz does");
+  ShrinkOptions& options = command.options;
+  shrink
+      ->add_option_function<std::vector<std::string>>(
+          "FILE", [&](const auto& files) { options.files.assign(files.begin(), files.end()); },
+          "C, C++, .bc or .ll files, or a compile_commands.json")
+      ->type_name("");
+  shrink->footer("Flags for clang go last, after --");
+  Section files(*shrink, "Files");
+  files.file("-o,--output", "OUT.o", "Link the files into this one object", options.object);
+  files.file("--lock", "FILE", "Compile each on its own, and write their orders for skerry launch",
+             options.lock);
+  shrink->add_option("--export", options.exports, "Keep only these symbols visible, such as main")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("NAME,...")
+      ->group("Files");
+  files.text("--test", "COMMAND", "A winner must pass this; {} stands for its file",
+             [&](const std::string& test) { options.test = test; });
+  add_common(*shrink, options, command.output);
+
+  Section search(*shrink, "Search");
+  search.choice<Objective>("--objective",
+                           {{"bytes", Objective::bytes}, {"instructions", Objective::instructions}},
+                           "What to minimise (default bytes)", in(options.objective));
+  search.choice<Method>("--algorithm", {{"islands", Method::islands}, {"random", Method::random}},
+                        "Islands (default), or random orders", in(options.method));
+  search.value<double>("--patience", "RATIO",
+                       "Of random: steps in vain, over the number of passes (default 1.25)",
+                       in(options.patience));
+  search.value<int>("--islands", "N", "How many work at once", in(options.islands));
+  return shrink;
+}
+
+CLI::App* add_launch(CLI::App& app, LaunchCommand& command) {
+  CLI::App* launch =
+      app.add_subcommand("launch", "Run a compiler with the orders that shrink found");
+  Section(*launch, "Options")
+      .file("--lock", "FILE", "By default skerry.lock, in or above the source's folder",
+            command.lock);
+  launch->footer("The compiler and its arguments go last, as in: skerry launch clang-19 -c main.c");
+  return launch;
+}
+
+/// Where the arguments begin that are a compiler's, and so must not be parsed.
+int own_arguments(std::span<const char* const> all) {
+  const auto is = [&](std::size_t i, std::string_view word) {
+    return i < all.size() && all[i] == word;
+  };
+  std::size_t end = is(1, "shrink") || is(1, "launch") ? 2 : all.size();
+  while (end < all.size() && !is(end, "--") &&
+         (is(1, "shrink") || *all[end] == '-' || is(end - 1, "--lock"))) {
+    ++end;
+  }
+  return static_cast<int>(end);
+}
+
 /// Names the first argument that `app` had no use for.
 void refuse_extras(const CLI::App& app) {
   const std::vector<std::string> extras = app.remaining();
@@ -196,6 +258,10 @@ void refuse_extras(const CLI::App& app) {
     names.push_back(command->get_name());
   }
   const std::vector<std::string_view> known(names.begin(), names.end());
+  if (app.get_name() == "shrink" && !extra.starts_with("--")) {
+    throw CLI::ValidationError(
+        fmt::format("unexpected '{}'; flags for clang go last, after --", extra));
+  }
   throw CLI::ValidationError(
       fmt::format("unexpected '{}'; {}", extra,
                   known.empty() ? "give one file, and put quotes round anything with spaces"
@@ -215,13 +281,29 @@ Arguments parse_arguments(int argc, const char* const* argv) {
   const CLI::App* optimize = add_optimize(app, search);
   PlaceCommand placing;
   const CLI::App* place = add_place(app, placing);
+  ShrinkCommand shrinking;
+  const CLI::App* shrink = add_shrink(app, shrinking);
+  LaunchCommand launching;
+  const CLI::App* launch = add_launch(app, launching);
   app.require_subcommand(0, 1);
   try {
-    app.parse(argc, argv);
-    refuse_extras(app);
-    refuse_extras(*nash);
-    refuse_extras(*optimize);
-    refuse_extras(*place);
+    const int own = own_arguments({argv, argv + argc});
+    const bool marked = own < argc && std::string_view(argv[own]) == "--";
+    shrinking.options.flags = launching.words = {argv + own + (marked ? 1 : 0), argv + argc};
+    app.parse(own, argv);
+    for (const CLI::App* each : {&std::as_const(app), nash, optimize, place, shrink, launch}) {
+      refuse_extras(*each);
+    }
+    if (shrink->parsed()) {
+      return shrinking;
+    }
+    if (launch->parsed()) {
+      if (launching.words.empty()) {
+        throw CLI::ValidationError(
+            "give the compiler and its arguments, as in: skerry launch clang-19 -c main.c");
+      }
+      return launching;
+    }
     if (!placing.files.empty()) {
       return placing;
     }
@@ -231,7 +313,7 @@ Arguments parse_arguments(int argc, const char* const* argv) {
     if (command.game.empty()) {
       throw CLI::ValidationError(
           "give a command and its file, as in: skerry nash game.toml, skerry optimize "
-          "problem.toml, or skerry place cluster.json (see skerry --help)");
+          "problem.toml, skerry place cluster.json, or skerry shrink main.c (see skerry --help)");
     }
   } catch (const CLI::Success& help) {
     app.exit(help);

@@ -8,6 +8,7 @@
 #include "present/place.hpp"
 #include "skerry/nash.hpp"
 #include "skerry/optimize.hpp"
+#include "skerry/shrink.hpp"
 #include "skerry/sweep.hpp"
 
 namespace skerry::cli {
@@ -45,7 +46,18 @@ struct PlaceCommand {
   Output output;
 };
 
-using Arguments = std::variant<Exit, NashCommand, OptimizeCommand, PlaceCommand>;
+struct ShrinkCommand {
+  ShrinkOptions options;
+  Output output;
+};
+
+struct LaunchCommand {
+  std::optional<std::filesystem::path> lock;
+  std::vector<std::string> words;  ///< The compiler and its arguments.
+};
+
+using Arguments =
+    std::variant<Exit, NashCommand, OptimizeCommand, PlaceCommand, ShrinkCommand, LaunchCommand>;
 
 /// An `Exit` means that help or an error has been printed, and there is nothing more to do.
 Arguments parse_arguments(int argc, const char* const* argv);

@@ -7,6 +7,7 @@
 #include "finite/readers.hpp"
 #include "ranks/launch.hpp"
 #include "ranks/roles.hpp"
+#include "shrink/launcher.hpp"
 #include "skerry/error.hpp"
 
 namespace {
@@ -42,7 +43,8 @@ cli::Exit serve(ranks::Post& post, int argc, const char* const* argv) {
 }
 
 cli::Exit run(int argc, const char* const* argv, std::optional<ranks::Post>& post) {
-  if (ranks::launched()) {
+  // A build may itself be a job of a launcher's.
+  if (ranks::launched() && (argc < 2 || std::string_view(argv[1]) != "launch")) {
     auto wire = ranks::join();
     std::atomic<bool>& interrupt = cli::catch_launcher_signals();
     if (wire) {
@@ -61,10 +63,21 @@ cli::Exit run(int argc, const char* const* argv, std::optional<ranks::Post>& pos
   }
   const auto* game = std::get_if<cli::NashCommand>(&parsed);
   const auto* place = std::get_if<cli::PlaceCommand>(&parsed);
-  if (post && !(game != nullptr ? game->output : place->output).quiet) {
+  const auto* shrink = std::get_if<cli::ShrinkCommand>(&parsed);
+  const bool quiet = (game != nullptr && game->output.quiet) ||
+                     (place != nullptr && place->output.quiet) ||
+                     (shrink != nullptr && shrink->output.quiet);
+  if (post && !quiet) {
     complain("only optimize is shared among ranks, so rank 0 answers alone");
   }
   post.reset();
+  if (const auto* launch = std::get_if<cli::LaunchCommand>(&parsed)) {
+    shrinking::launch(launch->lock, launch->words);
+    return cli::Exit::answered;
+  }
+  if (shrink != nullptr) {
+    return cli::run_shrink(*shrink);
+  }
   return game != nullptr ? run_game(*game) : cli::run_place(*place);
 }
 

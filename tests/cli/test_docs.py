@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from conftest import PROGRAM, ROOT, answer, nash, optimize
+from shrinking import needs_llvm
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -45,6 +46,16 @@ def test_each_problem_has_a_solution(problem, tmp_path):
     "commands", [b for b in blocks("sh") if re.search("skerry (nash|optimize|place examples)", b)]
 )
 def test_each_command_succeeds(commands, tmp_path):
+    run_commands(commands, tmp_path)
+
+
+@needs_llvm
+@pytest.mark.parametrize("commands", [b for b in blocks("sh") if "skerry shrink" in b])
+def test_each_command_of_shrink_succeeds(commands, tmp_path):
+    run_commands(commands, tmp_path)
+
+
+def run_commands(commands, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     environment = {**os.environ, "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}
     done = subprocess.run(
