@@ -18,6 +18,7 @@ lint format: python
 check: test lint
 	scripts/tidy.sh
 	scripts/control-plane.sh
+	scripts/setup.sh check
 	build/venv/bin/pytest -m slow
 	cmake --preset sanitize
 	cmake --build --preset sanitize

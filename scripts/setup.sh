@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs whichever Debian or Ubuntu packages are missing for: build, llvm, python or lint.
+# Installs whichever Debian or Ubuntu packages are missing for: build, llvm, python, lint or check.
 set -eu
 
 case "$1" in
@@ -10,7 +10,10 @@ case "$1" in
   llvm) packages="clang-19 llvm-19-dev" ;;
   python) packages="python3 python3-dev python3-venv" ;;
   lint) packages="clang-19 clang-22 clang-format-19 clang-tidy-22 clang-tools-22" ;;
-  *) echo "usage: $0 build|llvm|python|lint" >&2; exit 2 ;;
+  check) packages="csmith libcsmith-dev lld-19 qemu-user libc6-dev-armhf-cross libc6-dev-arm64-cross
+    libc6-dev-riscv64-cross libgcc-12-dev-armhf-cross libgcc-12-dev-arm64-cross
+    libgcc-12-dev-riscv64-cross" ;;
+  *) echo "usage: $0 build|llvm|python|lint|check" >&2; exit 2 ;;
 esac
 
 if ! command -v apt-get >/dev/null; then
