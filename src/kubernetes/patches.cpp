@@ -20,7 +20,7 @@ using namespace placement;
 /// No node has this label. It marks our terms, so that a later plan replaces them.
 constexpr std::string_view our_mark = "skerry/planned";
 
-/// Plays the rollouts by resources alone.
+/// Plays the rollouts by resources, and by who must leave before another may come.
 class Queue {
  public:
   Queue(const Cluster& cluster, const Plan& plan, const std::vector<Seating>& seats)
@@ -28,6 +28,7 @@ class Queue {
         seats_(seats),
         changes_(seats.size()),
         leaders_(seats.size()),
+        blockers_(seats.size()),
         waiting_(seats.size()) {
     for (const Node& node : cluster.nodes) {
       free_.push_back(node.capacity);
@@ -48,6 +49,10 @@ class Queue {
     for (const Rule& rule : cluster.rules) {
       for (const int owner : rule.kind == Rule::Kind::together ? rule.owners : std::vector<int>()) {
         leaders_[cluster.groups[owner].workload].push_back(&rule.members);
+      }
+      if (rule.kind == Rule::Kind::apart) {
+        note_blockers(plan, rule, rule.owners, rule.members);
+        note_blockers(plan, rule, rule.members, rule.owners);
       }
     }
   }
@@ -96,6 +101,30 @@ class Queue {
     }
   }
 
+  /// The workloads among `leavers` that are still in a domain to which one of `comers` is bound.
+  void note_blockers(const Plan& plan, const Rule& rule, const std::vector<int>& comers,
+                     const std::vector<int>& leavers) {
+    const std::vector<int>& domains = cluster_.topologies[rule.topology].domains;
+    const auto each_move = [&](const std::vector<int>& groups, auto act) {
+      const auto domain = [&](int node) { return node == nowhere ? nowhere : domains[node]; };
+      for (const int g : groups) {
+        const Group& group = cluster_.groups[g];
+        for (std::size_t p = 0; p < group.pods.size(); ++p) {
+          if (group.pods[p].node != plan.nodes[g][p]) {
+            act(group.workload, domain(group.pods[p].node), domain(plan.nodes[g][p]));
+          }
+        }
+      }
+    };
+    std::map<int, std::set<int>> leaving;
+    each_move(leavers, [&](int w, int from, int /*to*/) { leaving[from].insert(w); });
+    leaving.erase(nowhere);
+    each_move(comers, [&](int w, int /*from*/, int to) {
+      blockers_[w].insert(leaving[to].begin(), leaving[to].end());
+      blockers_[w].erase(w);
+    });
+  }
+
   [[nodiscard]] std::int64_t size_of(int w) const {
     return seats_[w].groups.empty() ? 0 : cluster_.groups[seats_[w].groups[0]].requests[0];
   }
@@ -110,10 +139,12 @@ class Queue {
   }
 
   [[nodiscard]] bool fits(int w) const {
-    return std::ranges::all_of(changes_[w], [&](const auto& change) {
-      return std::ranges::equal(change.second, free_[change.first],
-                                [](auto more, auto free) { return more <= 0 || more <= free; });
-    });
+    return std::ranges::none_of(blockers_[w], [&](int other) { return waiting_[other] != 0; }) &&
+           std::ranges::all_of(changes_[w], [&](const auto& change) {
+             return std::ranges::equal(
+                 change.second, free_[change.first],
+                 [](auto more, auto free) { return more <= 0 || more <= free; });
+           });
   }
 
   /// Whether it leaves a node that another is bound for.
@@ -135,6 +166,7 @@ class Queue {
   std::vector<Amounts> free_;
   std::vector<std::map<int, Amounts>> changes_;  ///< For each workload, by node.
   std::vector<std::vector<const std::vector<int>*>> leaders_;
+  std::vector<std::set<int>> blockers_;
   std::vector<char> waiting_;
   std::set<int> wanted_;  ///< The nodes that gain a pod.
 };
