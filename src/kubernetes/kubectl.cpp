@@ -48,6 +48,11 @@ class Scribe {
     for (const Unplaced& each : plan_.unplaced) {
       unplaced += each.pods;
     }
+    std::ptrdiff_t waiting = 0;
+    for (const Group& group : cluster_.groups) {
+      waiting += std::ranges::count_if(
+          group.pods, [](const Pod& pod) { return pod.node == nowhere && !pod.name.empty(); });
+    }
     std::string& listed = files["drain.txt"];
     std::string nodes;
     for (const int node : plan_.drain) {
@@ -55,9 +60,9 @@ class Scribe {
       nodes += " " + name_of(node);
     }
     files["move.sh"] = opening(shell::move_intro, shell::move) + moves() + drains();
-    files["roll.sh"] = fmt::format("{}unplaced={}\ntidy_all() {{\n{}  true\n}}\n{}{}finish{}\n",
-                                   opening(shell::roll_intro, shell::roll), unplaced, tidying(),
-                                   write_offs(), rollouts, nodes);
+    files["roll.sh"] = fmt::format("{}may_wait {} {}\ntidy_all() {{\n{}  true\n}}\n{}{}finish{}\n",
+                                   opening(shell::roll_intro, shell::roll), unplaced, waiting,
+                                   tidying(), write_offs(), rollouts, nodes);
     return files;
   }
 

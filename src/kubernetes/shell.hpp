@@ -274,10 +274,19 @@ schedule() {
   [ $# = 0 ] || kubectl "$verb" -- "$@" >/dev/null
 }
 
-few_wait() {
+count_waiting() {
   waiting=$(kubectl get pods --all-namespaces --field-selector=spec.nodeName= -o name) &&
-    [ "$(printf '%s' "$waiting" | grep -c .)" -le "$unplaced" ]
+    waiting=$(printf '%s' "$waiting" | awk 'END { print NR }')
 }
+
+# may_wait UNPLACED KNOWN: of the pods that wait now, the plan knows of so many. The others, such as
+# a DaemonSet's on a full node, will wait whatever it does.
+may_wait() {
+  count_waiting || fail "Cannot list the pods."
+  unplaced=$(($1 + (waiting > $2 ? waiting - $2 : 0)))
+}
+
+few_wait() { count_waiting && [ "$waiting" -le "$unplaced" ]; }
 
 # finish NODE...: strays leave the nodes that stay, for their own or else for these. That makes room
 # for all that are on these, which go next. Rules of order can undo some of it, so it is repeated.

@@ -557,7 +557,9 @@ def test_a_patch_waits_for_the_pods_that_it_must_keep_away_from(desk):
     nodes = [node("a", 4), node("b", 4, labels={"disk": "ssd"}), node("c", 2)]
     web = running(app(cpu=1, affinity=apart(term("db"))), *"aab")
     db = running(app("db", cpu=2, nodeSelector={"disk": "ssd"}), "c")
-    anchor = running(app("anchor", cpu=1, nodeSelector={HOST: "b"}), "b")
+    anchor = [
+        pod for n in "ab" for pod in running(app(f"on-{n}", cpu=1, nodeSelector={HOST: n}), n)
+    ]
     desk.plan([*nodes, *web, *db, *anchor], "--kubectl", out := desk.folder / "out")
     patches = sorted(out.glob("plan-1/patches/*"))
     assert [json.loads(path.read_text())["metadata"]["name"] for path in patches] == ["web", "db"]

@@ -304,7 +304,10 @@ class TestScripts:
             cluster = Cluster(size, seed, pods=pods, rules=["simple", "all"][seed % 2], fill=fill)
             (folder := tmp_path / str(seed)).mkdir()
             today, plan, after = carry_out(managed, folder, cluster, apply)
-            waiting = len(managed.pods("spec.nodeName%3D"))
+            owners = [
+                p["metadata"].get("ownerReferences") for p in managed.pods("spec.nodeName%3D")
+            ]
+            waiting = sum("DaemonSet" not in str(each) for each in owners)
             for key, sign in [("nodes_used", -1), ("node_traffic", 1)]:
                 total[key, "promised"] += sign * (plan[key] - today[key])
                 total[key, "arrived"] += sign * (after["today"][key] - today[key])
