@@ -7,6 +7,7 @@
 #include "io/process.hpp"
 #include "shrink/lock.hpp"
 #include "shrink/lore.hpp"
+#include "skerry/error.hpp"
 
 namespace skerry::shrinking {
 namespace {
@@ -70,6 +71,11 @@ class Launch {
     lock = lock ? lock : find_lock(source());
     if (!lock || !fs::exists(*lock)) {
       give_up(fmt::format("there is no {} yet", lock.value_or(usual_lock).string()));
+    }
+    try {
+      Toolchain::get();
+    } catch (const Error& missing) {
+      give_up(missing.what());
     }
     if (!is_our_clang(words_.front(), command_.folder)) {
       give_up(fmt::format("the compiler is {}, and {}", words_.front(), our_clang()));
@@ -149,7 +155,8 @@ class Launch {
   Attempt attempt(const Recipe* recipe, const std::string& target) {
     Arguments words = recipe != nullptr ? with(words_, command_.flags_for(*recipe)) : words_;
     if (isatty(STDERR_FILENO) != 0) {
-      words.insert(std::next(words.begin()), "-fcolor-diagnostics");
+      const Arguments colours{"-fcolor-diagnostics"};  // First, so that the user's own flag wins.
+      words.insert(std::next(words.begin()), colours.begin(), colours.end());
     }
     const Request request{.recipe = recipe != nullptr ? *recipe : Recipe(), .triple = target};
     Attempt attempt{io::run_process(words, command_.folder, encode(request),

@@ -180,6 +180,10 @@ class TestLauncher:
         tool(compiler, *flags, "-c", SOURCE, "-o", "plain.o")
         assert Path("out.o").read_bytes() == Path("plain.o").read_bytes()
 
+    def test_without_the_llvm_part_it_still_builds(self, monkeypatch):
+        monkeypatch.setenv("SKERRY_LLVM", ".")
+        assert "llvm-19-dev" in launch("-Oz") and size_of("out.o") == plain_size(SOURCE)
+
     @pytest.mark.parametrize("words", [["--version"], ["-E", SOURCE], ["-MM", SOURCE], ["no.o"]])
     def test_other_work_passes_through(self, words):
         ours = run("launch", CLANG, *words)
