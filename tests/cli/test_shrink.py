@@ -206,7 +206,7 @@ class TestSearch:
         scratch = tmp_path / "scratch"
         scratch.mkdir()
         with subprocess.Popen(
-            [*command, "--algorithm", "random"],
+            [*command, "--algorithm", "random", "--threads", "1", "--time", "60"],
             stdout=subprocess.PIPE,
             env={**os.environ, "TMPDIR": str(scratch)},
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
